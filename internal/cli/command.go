@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/base/base/internal/plain"
+)
+
+// command is a command, or with no run function a group of them.
+type command struct {
+	name     string   // in full: "handoff" or "handoff list"
+	aliases  []string // for the last word of the name
+	category category // where the top-level help lists it; verbs need none
+	summary  string   // one short line, with no full stop
+	details  string   // more for --help, already wrapped
+	args     string   // "SLUG [DAYS]", "FILE...": also sets how many are accepted
+	example  string   // one command a line
+	flags    []cli.Flag
+
+	hidden     bool // left out of help and completions
+	bareStore  bool // takes --store
+	neverFails bool // errors are printed, but the exit code is 0 unless exitWith chose one
+
+	run      func(*call) error
+	complete func(*call) []string // candidates for its first argument, if it has any
+
+	verbs []*command // filled in by commandTree
+}
+
+// category is a heading of the top-level help, in the order shown.
+type category int
+
+const (
+	everyday category = iota + 1
+	setup
+	moreHandoffs
+	graphData
+	upkeep
+	integration
+)
+
+var registered []func() []*command
+
+// register adds commands. Call it from init; any file may add a verb to any group.
+func register(commands func() []*command) {
+	registered = append(registered, commands)
+}
+
+func commandTree() *command {
+	root := &command{
+		summary: "remember where a coding agent's work was left",
+		example: "base scaffold\nbase install\nbase handoff create --doc notes/checkout.md\nbase brief",
+	}
+	var verbs []*command
+	for _, commands := range registered {
+		for _, cmd := range commands() {
+			if strings.Contains(cmd.name, " ") {
+				verbs = append(verbs, cmd)
+			} else {
+				root.verbs = append(root.verbs, cmd)
+			}
+		}
+	}
+	for _, verb := range verbs {
+		name, _, _ := strings.Cut(verb.name, " ")
+		group := root.find(name)
+		if group == nil {
+			group = &command{name: name}
+			root.verbs = append(root.verbs, group)
+		}
+		group.verbs = append(group.verbs, verb)
+	}
+	return root
+}
+
+// word is the last word of the command's name.
+func (cmd *command) word() string {
+	return cmd.name[strings.LastIndexByte(cmd.name, ' ')+1:]
+}
+
+// typed is the command as a user types it.
+func (cmd *command) typed() string {
+	return strings.TrimSpace("base " + cmd.name)
+}
+
+func (cmd *command) find(word string) *command {
+	for _, verb := range cmd.verbs {
+		if verb.word() == word || slices.Contains(verb.aliases, word) {
+			return verb
+		}
+	}
+	return nil
+}
+
+func (cmd *command) verbWords() []string {
+	var words []string
+	for _, verb := range cmd.listedVerbs() {
+		words = append(words, verb.word())
+	}
+	return words
+}
+
+func (cmd *command) verbList() string {
+	return strings.Join(cmd.verbWords(), ", ")
+}
+
+// checkArgs holds args to what the usage line promises.
+func (cmd *command) checkArgs(args []string) error {
+	names := strings.Fields(cmd.args)
+	if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
+		return usagef("%s needs %s", cmd.typed(), strings.TrimRight(names[len(args)], "."))
+	}
+	if len(args) > len(names) && !strings.Contains(cmd.args, "...") {
+		return usagef("unexpected argument %s: the form is %s", plain.Quote(args[len(names)]), cmd.usage())
+	}
+	return nil
+}
+
+func (cmd *command) usage() string {
+	if cmd.run == nil {
+		return cmd.typed() + " COMMAND [flags]"
+	}
+	return strings.TrimSpace(cmd.typed()+" "+cmd.args) + " [flags]"
+}

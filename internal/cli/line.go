@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/base/base/internal/plain"
+)
+
+// commandLine is a command line sorted into its parts. urfave/cli stops reading
+// flags at the first argument and ties each to one level; ours go anywhere.
+type commandLine struct {
+	command       *command
+	flags         []string // each as --name or --name=value
+	args          []string
+	help, version bool
+
+	given map[string]bool
+}
+
+// parseLine returns the command that it reached even with an error.
+func parseLine(root *command, words []string) (*commandLine, error) {
+	line := &commandLine{command: root, given: map[string]bool{}}
+	flagsEnded := false
+	for len(words) > 0 {
+		var err error
+		word := words[0]
+		words = words[1:]
+		switch {
+		case flagsEnded || !looksLikeFlag(word):
+			err = line.addWord(word)
+		case word == "--":
+			flagsEnded = true
+		default:
+			words, err = line.addFlag(word, words)
+		}
+		if err != nil {
+			return line, err
+		}
+	}
+	return line, nil
+}
+
+// looksLikeFlag is false for "-", a negative number and prose such as "- item".
+func looksLikeFlag(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return len(name) > 1 && name[0] == '-' && !unicode.IsDigit(rune(name[1])) &&
+		!strings.ContainsFunc(name, unicode.IsSpace)
+}
+
+func (l *commandLine) addWord(word string) error {
+	verb := l.command.find(word)
+	switch {
+	case verb != nil && len(l.args) == 0:
+		l.command = verb
+	case l.command.run != nil:
+		l.args = append(l.args, word)
+	case word == "help":
+		l.help = true
+	case word == "version" && l.command.name == "":
+		l.version = true
+	default:
+		return plain.WithHint(usagef("%s has no command %s", l.command.typed(), plain.Quote(word)), l.command.suggest(word))
+	}
+	return nil
+}
+
+// suggest names the commands near word, or else the groups that have it as a verb.
+func (cmd *command) suggest(word string) string {
+	var owners []string
+	for _, group := range cmd.listedVerbs() {
+		if verb := group.find(word); verb != nil && !verb.hidden && len(owners) < 3 {
+			owners = append(owners, verb.typed())
+		}
+	}
+	if len(owners) > 0 {
+		return "did you mean " + strings.Join(owners, " or ") + "?"
+	}
+	return plain.DidYouMean(word, cmd.verbWords())
+}
+
+// addFlag takes the flag's value from rest if it needs one, and returns what is left.
+func (l *commandLine) addFlag(word string, rest []string) ([]string, error) {
+	typed, value, hasValue := strings.Cut(word, "=")
+	name := strings.TrimPrefix(typed[1:], "-")
+	flag := l.command.flag(name)
+	if flag == nil {
+		return rest, l.addBuiltInFlag(name, typed)
+	}
+	name = flag.Names()[0]
+	if !takesValue(flag) {
+		l.flags = append(l.flags, "--"+name+"="+cmp.Or(value, "true"))
+		return rest, nil
+	}
+	if !hasValue {
+		if len(rest) == 0 || l.isLongFlag(rest[0]) {
+			return rest, usagef("%s needs a value", dashed(name))
+		}
+		value, rest = rest[0], rest[1:]
+	}
+	if l.given[name] && !repeats(flag) {
+		return rest, usagef("%s was given twice, and takes one value", dashed(name))
+	}
+	l.given[name] = true
+	l.flags = append(l.flags, "--"+name+"="+value)
+	return rest, nil
+}
+
+// isLongFlag catches a forgotten value, which would otherwise swallow the next flag.
+func (l *commandLine) isLongFlag(word string) bool {
+	name, ok := strings.CutPrefix(word, "--")
+	return ok && l.command.flag(name) != nil
+}
+
+func (l *commandLine) addBuiltInFlag(name, typed string) error {
+	switch {
+	case name == "help" || name == "h":
+		l.help = true
+	case (name == "version" || name == "V" || name == "v") && l.command.name == "":
+		l.version = true
+	default:
+		err := usagef("%s has no flag %s", l.command.typed(), plain.Quote(typed))
+		return plain.WithHint(err, plain.DidYouMean("--"+name, l.command.flagWords()))
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+// Package plain turns values into text for people: users' words made safe for
+// one line or for a terminal ([Line], [Text]), tables ([Table]), ages ([Age]),
+// commands that can be pasted ([Command]) and errors that say what to do next
+// ([WithHint]).
+package plain
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line flattens text to one line of valid UTF-8. Each run of white space and
+// control characters becomes one space, and the ends are trimmed.
+func Line(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
+		return unicode.IsSpace(r) || isControl(r)
+	}), " ")
+}
+
+// Text makes text safe to print on a terminal. It keeps lines and tabs, and
+// replaces every other control character.
+func Text(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && isControl(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// HasControl reports whether text holds a line break, another control
+// character or invalid UTF-8.
+func HasControl(text string) bool {
+	return !utf8.ValidString(text) || strings.ContainsFunc(text, isControl)
+}
+
+// isControl covers what moves the cursor, breaks a line or reorders the text.
+// It leaves the joiners that emoji and several scripts need.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' ||
+		'\u202A' <= r && r <= '\u202E' || '\u2066' <= r && r <= '\u2069'
+}
+
+// Clip shortens text to at most limit characters, the last of them an ellipsis.
+func Clip(text string, limit int) string {
+	if limit <= 0 {
+		return ""
+	}
+	count, cut := 0, 0
+	for i := range text {
+		if count++; count == limit {
+			cut = i
+		} else if count > limit {
+			return strings.TrimRight(text[:cut], " ") + "…"
+		}
+	}
+	return text
+}
+
+// Count writes a number with its noun: "1 fork", "2 forks".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
