@@ -1,0 +1,163 @@
+package lex
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isHex(c byte) bool    { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+
+// isNameBase is the grammars' PN_CHARS_BASE.
+func isNameBase(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	for _, span := range [...][2]rune{
+		{0xC0, 0xD6}, {0xD8, 0xF6}, {0xF8, 0x2FF}, {0x370, 0x37D}, {0x37F, 0x1FFF}, {0x200C, 0x200D},
+		{0x2070, 0x218F}, {0x2C00, 0x2FEF}, {0x3001, 0xD7FF}, {0xF900, 0xFDCF}, {0xFDF0, 0xFFFD}, {0x10000, 0xEFFFF},
+	} {
+		if r <= span[1] {
+			return r >= span[0]
+		}
+	}
+	return false
+}
+
+// isNameStart is PN_CHARS_U or a digit: the start of a label, a variable or a local name.
+func isNameStart(r rune) bool { return isNameBase(r) || r == '_' || '0' <= r && r <= '9' }
+
+// isNameChar is PN_CHARS.
+func isNameChar(r rune) bool {
+	return isNameStart(r) || r == '-' || r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
+}
+
+// isName reports whether s is a start character and then name characters and dots.
+func isName(s string, isStart func(rune) bool) bool {
+	for i, r := range s {
+		if i == 0 && !isStart(r) || !isNameChar(r) && r != '.' {
+			return false
+		}
+	}
+	return s != "" && utf8.ValidString(s)
+}
+
+// ValidLabel reports whether s can follow "_:". Such a string is also a local
+// name that needs no escape.
+func ValidLabel(s string) bool { return isName(s, isNameStart) && !strings.HasSuffix(s, ".") }
+
+// ValidPrefix reports whether s can stand before the colon of a prefixed name.
+func ValidPrefix(s string) bool {
+	return s == "" || isName(s, isNameBase) && !strings.HasSuffix(s, ".")
+}
+
+// ValidNCName reports whether s is an XML name without a colon.
+func ValidNCName(s string) bool {
+	return isName(s, func(r rune) bool { return isNameBase(r) || r == '_' })
+}
+
+// ValidLanguage reports whether tag has the form of a language tag.
+func ValidLanguage(tag string) bool { return tag != "" && LanguageLength(tag) == len(tag) }
+
+// LanguageLength returns the length of the language tag that s starts with.
+func LanguageLength(s string) int {
+	end := 0
+	for end < len(s) && isLetter(s[end]) {
+		end++
+	}
+	for end > 0 && end < len(s) && s[end] == '-' {
+		i := end + 1
+		for i < len(s) && (isLetter(s[i]) || isDigit(s[i])) {
+			i++
+		}
+		if i == end+1 {
+			break
+		}
+		end = i
+	}
+	return end
+}
+
+// skipName moves past name characters and the dots between them.
+func (l *Lexer) skipName(i int) (end int) {
+	for end = i; ; {
+		r, size := l.runeAt(i)
+		i += size
+		if isNameChar(r) {
+			end = i
+		} else if r != '.' {
+			return end
+		}
+	}
+}
+
+func (l *Lexer) scanBlankLabel(start int) (Token, int, *fault) {
+	first := start + len("_:")
+	if r, _ := l.runeAt(first); !isNameStart(r) {
+		return Token{}, first, &fault{first, "expected a blank node label after '_:'"}
+	}
+	end := l.skipName(first)
+	return Token{Kind: BlankLabel, Text: l.window[first:end]}, end, nil
+}
+
+func (l *Lexer) scanVariable(start int) (Token, int, *fault) {
+	end := start + 1
+	r, size := l.runeAt(end)
+	if !isNameStart(r) {
+		return l.scanPunctuation(start)
+	}
+	for isNameChar(r) && r != '-' {
+		end += size
+		r, size = l.runeAt(end)
+	}
+	return Token{Kind: Variable, Text: l.window[start+1 : end]}, end, nil
+}
+
+// scanName reads a prefixed name or a keyword.
+func (l *Lexer) scanName(start int) (Token, int, *fault) {
+	if r, _ := l.runeAt(start); r != ':' && !isNameBase(r) {
+		return l.scanPunctuation(start)
+	}
+	if l.dropped+start >= l.wordEnd {
+		colon := l.skipName(start)
+		if l.byteAt(colon) == ':' {
+			return l.scanLocalName(l.window[start:colon], colon+1)
+		}
+		if !l.starved || l.source == nil {
+			l.wordEnd = l.dropped + colon
+		}
+	}
+	end := start
+	for r, size := l.runeAt(end); isNameStart(r); r, size = l.runeAt(end) {
+		end += size
+	}
+	return Token{Kind: Word, Text: l.window[start:end]}, end, nil
+}
+
+func (l *Lexer) scanLocalName(prefix string, start int) (Token, int, *fault) {
+	end := start
+	for i := start; ; {
+		r, size := l.runeAt(i)
+		switch {
+		case r == '%':
+			if size = 3; !isHex(l.byteAt(i+1)) || !isHex(l.byteAt(i+2)) {
+				return Token{}, i, &fault{i, "expected two hexadecimal digits after '%'"}
+			}
+		case r == '\\':
+			if size = 2; strings.IndexByte(localEscapes, l.byteAt(i+1)) < 0 {
+				return Token{}, i, &fault{i, `expected one of ` + localEscapes + ` after '\' in a name`}
+			}
+		case isNameStart(r) || r == ':':
+		case i == start || !isNameChar(r) && r != '.':
+			local := strings.ReplaceAll(l.window[start:end], `\`, "")
+			return Token{Kind: PrefixedName, Prefix: prefix, Text: local}, end, nil
+		}
+		if i += size; r != '.' {
+			end = i
+		}
+	}
+}
+
+// localEscapes are the characters that may follow a backslash in a local name.
+const localEscapes = "_~.-!$&'()*+,;=/?#@%"

@@ -1,0 +1,194 @@
+package lex
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A scan function reads the token that starts at an index of the window, and
+// returns the index after it. It looks at the window only through byteAt and
+// runeAt, or sets starved itself, so that Next can read on and try again.
+
+// fault is a malformed token, with the index in the window to blame.
+type fault struct {
+	at      int
+	message string
+}
+
+const notUTF8 = "expected UTF-8 text; save the file as UTF-8"
+
+// byteAt returns 0 past the end of the window.
+func (l *Lexer) byteAt(i int) byte {
+	if i < len(l.window) {
+		return l.window[i]
+	}
+	l.starved = true
+	return 0
+}
+
+// runeAt returns -1 for bytes that are not UTF-8.
+func (l *Lexer) runeAt(i int) (r rune, size int) {
+	if c := l.byteAt(i); c < utf8.RuneSelf {
+		return rune(c), 1
+	}
+	l.byteAt(i + utf8.UTFMax - 1)
+	if r, size = utf8.DecodeRuneInString(l.window[i:]); size == 1 {
+		r = -1
+	}
+	return r, size
+}
+
+func (l *Lexer) scan(i int) (Token, int, *fault) {
+	switch c := l.byteAt(i); {
+	case i == len(l.window):
+		return Token{}, i, nil
+	case c == '<':
+		return l.scanIRI(i)
+	case c == '"' || c == '\'':
+		return l.scanString(i)
+	case c == '@':
+		return l.scanAtWord(i)
+	case c == '_' && l.byteAt(i+1) == ':':
+		return l.scanBlankLabel(i)
+	case (c == '?' || c == '$') && l.dialect == SPARQL:
+		return l.scanVariable(i)
+	case isDigit(c) || c == '+' || c == '-' || c == '.':
+		return l.scanNumber(i)
+	case c == ':' || isLetter(c) || c >= utf8.RuneSelf:
+		return l.scanName(i)
+	}
+	return l.scanPunctuation(i)
+}
+
+// scanPunctuation also takes any character that starts no token, and leaves it
+// to the parser to say what it expected instead.
+func (l *Lexer) scanPunctuation(i int) (Token, int, *fault) {
+	r, size := l.runeAt(i)
+	switch r {
+	case -1:
+		return Token{}, i, &fault{i, notUTF8}
+	case '^', '|', '&':
+		if rune(l.byteAt(i+1)) == r {
+			size++
+		}
+	case '<', '>', '!':
+		if l.byteAt(i+1) == '=' {
+			size++
+		}
+	}
+	return Token{Kind: Punctuation, Text: l.window[i : i+size]}, i + size, nil
+}
+
+func (l *Lexer) scanIRI(start int) (Token, int, *fault) {
+	escaped := false
+	i := start + 1
+	for ; ; i++ {
+		if c := l.byteAt(i); c == '\\' && l.byteAt(i+1)|0x20 == 'u' {
+			escaped = true
+		} else if !inIRI[c] {
+			break
+		}
+	}
+	switch c := l.byteAt(i); {
+	case c == '>':
+	case l.dialect == SPARQL:
+		return l.scanPunctuation(start)
+	case i == len(l.window) || c == '\n' || c == '\r':
+		return Token{}, i, &fault{i, "expected '>' to close the IRI"}
+	default:
+		return Token{}, i, &fault{i, "expected '>', found " + Quote(l.window[i:i+1]) + ", which an IRI cannot hold"}
+	}
+	text, bad := decode(l.window[start+1:i], start+1)
+	// The line formats keep such IRIs, so that whatever a store holds reads back.
+	if bad == nil && escaped && l.dialect != Lines && !IRICharacters(text) {
+		bad = &fault{start, "an escape stands for a character that an IRI cannot hold"}
+	}
+	return Token{Kind: IRIRef, Text: text}, i + 1, bad
+}
+
+func (l *Lexer) scanString(start int) (Token, int, *fault) {
+	quote, width := l.window[start], 1
+	if l.byteAt(start+1) == quote && l.byteAt(start+2) == quote {
+		width = 3
+	}
+	closer := l.window[start : start+width]
+	for i := start + width; i < len(l.window); i++ {
+		switch c := l.window[i]; {
+		case c == '\\':
+			i++
+		case c == quote && strings.HasPrefix(l.window[i:], closer):
+			raw := l.window[start+width : i]
+			if width == 3 && strings.Contains(raw, "\r\n") && l.savedWithCRLF(i) {
+				raw = strings.ReplaceAll(raw, "\r\n", "\n")
+			}
+			text, bad := decode(raw, start+width)
+			return Token{Kind: String, Text: text}, i + width, bad
+		case width == 1 && (c == '\n' || c == '\r'):
+			return Token{}, i, &fault{i, "expected " + closer + " to close the string before the end of the line"}
+		}
+	}
+	l.starved = true
+	return Token{}, len(l.window), &fault{start, "expected " + closer + " to close the string that starts here"}
+}
+
+// savedWithCRLF reports whether the document's own lines end in CRLF. If they
+// do, a line break in a long string is the editor's and not the author's.
+func (l *Lexer) savedWithCRLF(stringEnd int) bool {
+	if l.lineEnd == "" {
+		l.lineEnd = "\n"
+		if i := strings.IndexAny(l.window[stringEnd:], "\r\n"); i >= 0 {
+			l.lineEnd = l.window[stringEnd+i:][:1]
+		}
+	}
+	return l.lineEnd == "\r"
+}
+
+func (l *Lexer) scanAtWord(start int) (Token, int, *fault) {
+	end := start + 1 + LanguageLength(l.window[start+1:])
+	l.byteAt(end + 1)
+	if end == start+1 {
+		return Token{}, end, &fault{end, "expected a language tag after '@'"}
+	}
+	return Token{Kind: AtWord, Text: l.window[start+1 : end]}, end, nil
+}
+
+func (l *Lexer) scanNumber(start int) (Token, int, *fault) {
+	first := start
+	if c := l.window[start]; c == '+' || c == '-' {
+		first++
+	}
+	kind, end := Integer, l.skipDigits(first)
+	if l.byteAt(end) == '.' {
+		if after := l.skipDigits(end + 1); after > end+1 || end > first && l.skipExponent(after) > after {
+			kind, end = Decimal, after
+		}
+	}
+	if end == first {
+		return l.scanPunctuation(start)
+	}
+	if after := l.skipExponent(end); after > end {
+		kind, end = Double, after
+	}
+	return Token{Kind: kind, Text: l.window[start:end]}, end, nil
+}
+
+func (l *Lexer) skipDigits(i int) int {
+	for isDigit(l.byteAt(i)) {
+		i++
+	}
+	return i
+}
+
+func (l *Lexer) skipExponent(start int) int {
+	if l.byteAt(start)|0x20 != 'e' {
+		return start
+	}
+	i := start + 1
+	if c := l.byteAt(i); c == '+' || c == '-' {
+		i++
+	}
+	if end := l.skipDigits(i); end > i {
+		return end
+	}
+	return start
+}

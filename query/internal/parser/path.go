@@ -1,0 +1,95 @@
+package parser
+
+import (
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/query/internal/algebra"
+)
+
+func (p *parser) path() algebra.PropertyPath {
+	paths := separated(p, "|", p.pathSequence)
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return &algebra.Alternative{Paths: paths}
+}
+
+func (p *parser) pathSequence() algebra.PropertyPath {
+	paths := separated(p, "/", p.pathEltOrInverse)
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return &algebra.Sequence{Paths: paths}
+}
+
+func (p *parser) pathEltOrInverse() algebra.PropertyPath {
+	inverse := p.Accept("^")
+	path := p.pathPrimary()
+	switch {
+	case p.Accept("*"):
+		path = &algebra.ZeroOrMore{Path: path}
+	case p.Accept("+"):
+		path = &algebra.OneOrMore{Path: path}
+	case p.Accept("?"):
+		path = &algebra.ZeroOrOne{Path: path}
+	}
+	if inverse {
+		return &algebra.Inverse{Path: path}
+	}
+	return path
+}
+
+func (p *parser) pathPrimary() algebra.PropertyPath {
+	switch {
+	case p.Accept("!"):
+		return p.negatedPropertySet()
+	case p.Is("("):
+		p.Open("(")
+		defer p.Close(")")
+		return p.path()
+	}
+	return &algebra.Link{Predicate: p.Predicate()}
+}
+
+func (p *parser) negatedPropertySet() algebra.PropertyPath {
+	var forward, backward []rdf.Term
+	listed := p.Accept("(")
+	for more := !listed || !p.Is(")"); more; more = listed && p.Accept("|") {
+		if p.Accept("^") {
+			backward = append(backward, p.Predicate())
+		} else {
+			forward = append(forward, p.Predicate())
+		}
+	}
+	if listed {
+		p.Expect(")")
+	}
+	out := &algebra.NegatedSet{Predicates: forward}
+	in := &algebra.Inverse{Path: &algebra.NegatedSet{Predicates: backward}}
+	switch {
+	case len(backward) == 0:
+		return out
+	case len(forward) == 0:
+		return in
+	}
+	return &algebra.Alternative{Paths: []algebra.PropertyPath{out, in}}
+}
+
+// emitPath turns as much of a path as it can into triples, as in section 18.2.2.4.
+func (p *parser) emitPath(b *block, subject algebra.Node, path algebra.PropertyPath, object algebra.Node) {
+	switch path := path.(type) {
+	case *algebra.Link:
+		b.emit(algebra.Triple{Subject: subject, Predicate: algebra.Node{Term: path.Predicate}, Object: object})
+	case *algebra.Inverse:
+		p.emitPath(b, object, path.Path, subject)
+	case *algebra.Sequence:
+		last := len(path.Paths) - 1
+		for _, step := range path.Paths[:last] {
+			next := algebra.Node{Var: p.hiddenVar("step")}
+			p.emitPath(b, subject, step, next)
+			subject = next
+		}
+		p.emitPath(b, subject, path.Paths[last], object)
+	default:
+		b.group.join(&algebra.Path{Subject: subject, Path: path, Object: object})
+	}
+}

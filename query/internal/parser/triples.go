@@ -1,0 +1,181 @@
+package parser
+
+import (
+	"strconv"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
+	"github.com/base/base/query/internal/algebra"
+)
+
+// block says where a run of triples goes, and what it may hold.
+type block struct {
+	emit func(algebra.Triple)
+	// group is set in a graph pattern, where paths are allowed and blank nodes
+	// are variables.
+	group *group
+	// id, unless it is 0, identifies a scope whose blank node labels no other may use.
+	id int
+	// clause names the block in errors about what it may not hold.
+	clause           string
+	noVars, noBlanks bool
+}
+
+// verb is a predicate or, if path is set, a property path.
+type verb struct {
+	node algebra.Node
+	path algebra.PropertyPath
+}
+
+func iriNode(iri string) algebra.Node { return algebra.Node{Term: rdf.IRI(iri)} }
+
+func blankAsVar(n algebra.Node) algebra.Node {
+	if n.Term.Kind() != rdf.KindBlank {
+		return n
+	}
+	return algebra.Node{Var: algebra.Var(algebra.HiddenPrefix + n.Term.String())}
+}
+
+// triplesTemplate reads any number of triples. It reports whether the last of
+// them is still open, that is, has no dot after it.
+func (p *parser) triplesTemplate(b *block) (open bool) {
+	for p.atGraphNode() {
+		if b.noVars && p.AtLiteral() {
+			p.Expected("an IRI or a blank node as the subject")
+		}
+		if subject, described := p.graphNode(b); !described || p.atVerb(b) {
+			p.propertyList(b, subject)
+		}
+		if !p.Accept(".") {
+			return true
+		}
+	}
+	return false
+}
+
+// closeBlock reads the brace that ends a template.
+func (p *parser) closeBlock() {
+	if p.atGraphNode() {
+		p.Expected("'.', ';', ',' or '}'")
+	}
+	p.Close("}")
+}
+
+func (p *parser) propertyList(b *block, subject algebra.Node) {
+	for more := true; more; {
+		v := p.verb(b)
+		for another := true; another; another = p.Accept(",") {
+			object, _ := p.graphNode(b)
+			if v.path != nil {
+				p.emitPath(b, subject, v.path, object)
+			} else {
+				b.emit(algebra.Triple{Subject: subject, Predicate: v.node, Object: object})
+			}
+		}
+		more = false
+		for p.Accept(";") {
+			more = p.atVerb(b)
+		}
+	}
+}
+
+func (p *parser) atVerb(b *block) bool {
+	return p.atVar() || p.AtIRI() || p.AtTypeKeyword() || b.group != nil && (p.Is("^") || p.Is("!") || p.Is("("))
+}
+
+func (p *parser) verb(b *block) verb {
+	switch {
+	case p.atVar():
+		return verb{node: p.varIn(b)}
+	case b.group != nil:
+		return verb{path: p.path()}
+	}
+	return verb{node: algebra.Node{Term: p.Predicate()}}
+}
+
+func (p *parser) atGraphNode() bool {
+	return p.atVar() || p.AtIRI() || p.AtLiteral() || p.Token.Kind == lex.BlankLabel || p.Is("[") || p.Is("(")
+}
+
+// graphNode reads a subject or an object. It reports whether the node came
+// with triples of its own, as a property list or a collection does.
+func (p *parser) graphNode(b *block) (n algebra.Node, described bool) {
+	switch {
+	case p.atVar():
+		return p.varIn(b), false
+	case p.AtIRI():
+		n.Term = p.IRI()
+	case p.AtLiteral():
+		n.Term = p.Literal()
+	case p.Token.Kind == lex.BlankLabel:
+		return p.labelledBlank(b), false
+	case p.Is("["):
+		n = p.freshBlank(b)
+		p.Open("[")
+		if described = !p.Is("]"); described {
+			p.propertyList(b, n)
+		}
+		p.Close("]")
+	case p.Is("("):
+		return p.collection(b)
+	default:
+		p.Expected("a variable, an IRI, a literal or a blank node")
+	}
+	return n, described
+}
+
+func (p *parser) collection(b *block) (head algebra.Node, described bool) {
+	p.Open("(")
+	head = iriNode(rdf.RDFNil)
+	if described = p.Before(")"); described {
+		head = p.freshBlank(b)
+	}
+	for cell := head; p.Before(")"); {
+		item, _ := p.graphNode(b)
+		rest := iriNode(rdf.RDFNil)
+		if p.Before(")") {
+			rest = p.freshBlank(b)
+		}
+		b.emit(algebra.Triple{Subject: cell, Predicate: iriNode(rdf.RDFFirst), Object: item})
+		b.emit(algebra.Triple{Subject: cell, Predicate: iriNode(rdf.RDFRest), Object: rest})
+		cell = rest
+	}
+	p.Close(")")
+	return head, described
+}
+
+func (p *parser) varIn(b *block) algebra.Node {
+	if b.noVars {
+		p.Fail("expected an RDF term, found %s: %s cannot hold variables", lex.Quote(p.Token.Raw), b.clause)
+	}
+	return algebra.Node{Var: p.variable()}
+}
+
+func (p *parser) labelledBlank(b *block) algebra.Node {
+	label := p.Token.Text
+	if b.id != 0 {
+		if id, used := p.labelScope[label]; used && id != b.id {
+			p.Fail("expected a new label: %s is already used in another basic graph pattern or operation", lex.Quote(p.Token.Raw))
+		}
+		p.labelScope[label] = b.id
+	}
+	n := p.blank(b, "b"+label)
+	p.Next()
+	return n
+}
+
+// freshBlank's labels start with another letter than those of labelledBlank.
+func (p *parser) freshBlank(b *block) algebra.Node {
+	return p.blank(b, "a"+strconv.Itoa(p.nextSerial()))
+}
+
+func (p *parser) blank(b *block, label string) algebra.Node {
+	if b.noBlanks {
+		p.Fail("expected something other than a blank node, which %s cannot hold", b.clause)
+	}
+	n := algebra.Node{Term: rdf.Blank(label)}
+	if b.group != nil {
+		return blankAsVar(n)
+	}
+	return n
+}
