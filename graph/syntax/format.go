@@ -1,0 +1,72 @@
+// Package syntax reads N-Triples, N-Quads, Turtle, TriG and RDF/XML as streams,
+// and writes the first four.
+//
+// Call [Read] or [NewWriter]. [FormatOf] picks the format for a file's name.
+//
+// A term may be 64 MiB long as written, a line of N-Triples or N-Quads 128 MiB,
+// and brackets or elements may nest 1,000 deep. Past a limit reading ends with
+// an [*Error]. Nothing is ever fetched.
+package syntax
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Format is one of the RDF 1.1 syntaxes.
+type Format uint8
+
+// The formats.
+const (
+	NTriples Format = iota + 1
+	NQuads
+	Turtle
+	TriG
+	RDFXML
+)
+
+var formats = [...]struct {
+	title             string
+	extensions, names []string
+}{
+	NTriples: {"N-Triples", []string{"nt", "ntriples"}, []string{"n-triples", "application/n-triples"}},
+	NQuads:   {"N-Quads", []string{"nq", "nquads"}, []string{"n-quads", "application/n-quads"}},
+	Turtle:   {"Turtle", []string{"ttl", "turtle"}, []string{"text/turtle"}},
+	TriG:     {"TriG", []string{"trig"}, []string{"application/trig"}},
+	RDFXML:   {"RDF/XML", []string{"rdf", "xml", "owl", "rdfs"}, []string{"rdfxml", "rdf-xml", "rdf/xml", "application/rdf+xml"}},
+}
+
+// ParseFormat returns the format with an extension ("ttl"), a name ("Turtle")
+// or a media type, in any case.
+func ParseFormat(name string) (Format, error) {
+	key := strings.ToLower(strings.TrimPrefix(name, "."))
+	for f := NTriples; f <= RDFXML; f++ {
+		if slices.Contains(formats[f].extensions, key) || slices.Contains(formats[f].names, key) {
+			return f, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown RDF format %q: expected nt, nq, ttl, trig or rdf", name)
+}
+
+// FormatOf returns the format that a file's extension stands for, in any case
+// and with or without a final ".gz".
+func FormatOf(fileName string) (Format, error) {
+	f, err := ParseFormat(filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz")))
+	if err != nil {
+		return 0, fmt.Errorf("cannot tell the format of %s: expected a name ending in .nt, .nq, .ttl, .trig or .rdf", fileName)
+	}
+	return f, nil
+}
+
+// String returns the format's name as its specification spells it.
+func (f Format) String() string {
+	if f < NTriples || f > RDFXML {
+		return fmt.Sprintf("Format(%d)", f)
+	}
+	return formats[f].title
+}
+
+// HasGraphs reports whether the format can name graphs.
+func (f Format) HasGraphs() bool { return f == NQuads || f == TriG }

@@ -1,0 +1,200 @@
+package syntax
+
+import (
+	"io"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
+)
+
+// turtleParser reads Turtle or TriG. Its methods are named for the productions
+// of their grammars.
+type turtleParser struct {
+	*lex.Lexer
+	trig   bool
+	graph  rdf.Term
+	blanks blankNodes
+	yield  sink
+}
+
+func readTurtle(r io.Reader, f Format, o Options, yield sink) error {
+	p := &turtleParser{Lexer: lex.FromReader(r, lex.Turtle), trig: f == TriG, graph: o.Graph, yield: yield}
+	p.Base = o.Base
+	for p.Token.Kind != lex.EOF {
+		if !p.directive() {
+			p.block()
+		}
+	}
+	return p.Err()
+}
+
+func (p *turtleParser) emit(subject, predicate, object rdf.Term) {
+	if p.Err() == nil && !p.yield(rdf.Quad{Subject: subject, Predicate: predicate, Object: object, Graph: p.graph}, nil) {
+		p.Stop(errStopped)
+	}
+}
+
+func (p *turtleParser) directive() bool {
+	switch p.Token.Raw {
+	case "@prefix":
+		p.Next()
+		p.DeclarePrefix()
+	case "@base":
+		p.Next()
+		p.DeclareBase()
+	default:
+		return p.AcceptDeclaration()
+	}
+	p.Expect(".")
+	return true
+}
+
+// subjectForm is how a subject was written, which decides what may follow it.
+type subjectForm uint8
+
+const (
+	simpleNode    subjectForm = iota // may also name a graph
+	describedNode                    // [ with properties ], which may stand alone
+	listNode
+)
+
+// block reads a statement of triples or, in TriG, a graph.
+func (p *turtleParser) block() {
+	switch {
+	case p.trig && p.Is("{"):
+		p.wrappedGraph(p.graph)
+	case p.trig && p.AcceptWord("GRAPH"):
+		p.wrappedGraph(p.graphName())
+	default:
+		subject, form := p.node("a subject or a directive")
+		if p.Is("{") && form == simpleNode {
+			if !p.trig {
+				p.Fail("expected a predicate, found '{'; is this file TriG?")
+			}
+			p.wrappedGraph(subject)
+			return
+		}
+		p.triples(subject, form)
+		p.endTriples()
+	}
+}
+
+func (p *turtleParser) graphName() rdf.Term {
+	const expected = "a graph name"
+	if p.Accept("[") {
+		p.Expect("]")
+		return p.blanks.fresh()
+	}
+	if p.Is("(") {
+		p.Expected(expected)
+	}
+	name, _ := p.node(expected)
+	return name
+}
+
+func (p *turtleParser) wrappedGraph(name rdf.Term) {
+	outer := p.graph
+	p.graph = name
+	p.Expect("{")
+	for p.Before("}") {
+		if p.triples(p.node("a subject or '}'")); !p.Is("}") {
+			p.endTriples()
+		}
+	}
+	p.Expect("}")
+	p.graph = outer
+}
+
+func (p *turtleParser) triples(subject rdf.Term, form subjectForm) {
+	if form != describedNode || p.atVerb() {
+		p.predicateObjectList(subject)
+	}
+}
+
+func (p *turtleParser) endTriples() {
+	if !p.Accept(".") {
+		p.Expected("'.', ';' or ','")
+	}
+}
+
+func (p *turtleParser) atVerb() bool { return p.AtIRI() || p.AtTypeKeyword() }
+
+func (p *turtleParser) predicateObjectList(subject rdf.Term) {
+	for more := true; more; {
+		predicate := p.Predicate()
+		for another := true; another; another = p.Accept(",") {
+			p.emit(subject, predicate, p.object())
+		}
+		more = false
+		for p.Accept(";") {
+			more = p.atVerb()
+		}
+	}
+}
+
+func (p *turtleParser) object() rdf.Term {
+	if p.AtLiteral() {
+		return p.Literal()
+	}
+	object, _ := p.node("an object")
+	return object
+}
+
+// node reads anything but a literal.
+func (p *turtleParser) node(expected string) (t rdf.Term, form subjectForm) {
+	switch {
+	case p.AtIRI():
+		t = p.IRI()
+	case p.Token.Kind == lex.BlankLabel:
+		t = p.blanks.labelled(p.Token.Text)
+		p.Next()
+	case p.Is("["):
+		t = p.blanks.fresh()
+		if p.Open("["); !p.Is("]") {
+			form = describedNode
+			p.predicateObjectList(t)
+		}
+		p.Close("]")
+	case p.Is("("):
+		return p.collection(), listNode
+	default:
+		p.Expected(expected)
+	}
+	return t, form
+}
+
+func (p *turtleParser) collection() rdf.Term {
+	list := listBuilder{blanks: &p.blanks, emit: p.emit}
+	for p.Open("("); p.Before(")"); {
+		list.add(p.object())
+	}
+	p.Close(")")
+	return list.finish()
+}
+
+// listBuilder emits the triples of an RDF collection as its items arrive.
+type listBuilder struct {
+	blanks     *blankNodes
+	emit       func(subject, predicate, object rdf.Term)
+	head, last rdf.Term
+}
+
+func (l *listBuilder) add(item rdf.Term) {
+	l.link(l.blanks.fresh())
+	l.emit(l.last, rdf.IRI(rdf.RDFFirst), item)
+}
+
+// finish ends the list and returns its head.
+func (l *listBuilder) finish() rdf.Term {
+	l.link(rdf.IRI(rdf.RDFNil))
+	return l.head
+}
+
+func (l *listBuilder) link(cell rdf.Term) {
+	if l.head.IsZero() {
+		l.head = cell
+	} else {
+		l.emit(l.last, rdf.IRI(rdf.RDFRest), cell)
+	}
+	l.last = cell
+}

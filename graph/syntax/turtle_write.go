@@ -1,0 +1,129 @@
+package syntax
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
+)
+
+const indent = "    "
+
+// turtleLayout lays quads out as Turtle or TriG. Each quad is left unfinished,
+// since its punctuation depends on the next.
+type turtleLayout struct {
+	prefixes []prefix // sorted by name
+	last     rdf.Quad
+	lexer    *lex.Lexer
+}
+
+type prefix struct{ name, namespace string }
+
+func newTurtleLayout(prefixes map[string]string) (*turtleLayout, error) {
+	l := &turtleLayout{lexer: lex.FromString("", lex.Turtle)}
+	for _, name := range slices.Sorted(maps.Keys(prefixes)) {
+		if !lex.ValidPrefix(name) || !lex.ValidIRI(prefixes[name]) {
+			return nil, fmt.Errorf("cannot declare the prefix %q for %q: expected a name without a colon, and an absolute IRI", name, prefixes[name])
+		}
+		l.prefixes = append(l.prefixes, prefix{name, prefixes[name]})
+	}
+	return l, nil
+}
+
+func (l *turtleLayout) appendQuad(dst []byte, q rdf.Quad) []byte {
+	margin := ""
+	if !q.Graph.IsZero() {
+		margin = indent
+	}
+	switch {
+	case l.last.Subject.IsZero() || q.Graph != l.last.Graph:
+		dst = l.appendGraphStart(dst, q.Graph)
+		dst = l.appendSubject(append(dst, margin...), q)
+	case q.Subject != l.last.Subject:
+		dst = l.appendSubject(append(append(dst, " .\n\n"...), margin...), q)
+	case q.Predicate != l.last.Predicate:
+		dst = l.appendPredicate(append(append(dst, " ;\n"+indent...), margin...), q)
+	default:
+		dst = append(dst, ", "...)
+	}
+	l.last = q
+	return l.appendTerm(dst, q.Object)
+}
+
+// appendGraphStart ends the graph before, or else starts the document.
+func (l *turtleLayout) appendGraphStart(dst []byte, graph rdf.Term) []byte {
+	if !l.last.Subject.IsZero() {
+		dst = append(l.appendEnd(dst), '\n')
+	} else if len(l.prefixes) > 0 {
+		for _, p := range l.prefixes {
+			dst = fmt.Appendf(dst, "@prefix %s: <%s> .\n", p.name, p.namespace)
+		}
+		dst = append(dst, '\n')
+	}
+	if graph.IsZero() {
+		return dst
+	}
+	return append(l.appendTerm(dst, graph), " {\n"...)
+}
+
+func (l *turtleLayout) appendEnd(dst []byte) []byte {
+	if !l.last.Subject.IsZero() {
+		dst = append(dst, " .\n"...)
+	}
+	if !l.last.Graph.IsZero() {
+		dst = append(dst, "}\n"...)
+	}
+	return dst
+}
+
+func (l *turtleLayout) appendSubject(dst []byte, q rdf.Quad) []byte {
+	return l.appendPredicate(append(l.appendTerm(dst, q.Subject), ' '), q)
+}
+
+func (l *turtleLayout) appendPredicate(dst []byte, q rdf.Quad) []byte {
+	if q.Predicate.Value() == rdf.RDFType {
+		return append(dst, "a "...)
+	}
+	return append(l.appendTerm(dst, q.Predicate), ' ')
+}
+
+func (l *turtleLayout) appendTerm(dst []byte, t rdf.Term) []byte {
+	switch datatype := t.Datatype(); {
+	case t.Kind() == rdf.KindIRI:
+		return l.appendIRI(dst, t.Value())
+	case t.Kind() == rdf.KindBlank || t.Language() != "" || datatype == rdf.XSDString:
+		return t.Append(dst)
+	case l.readsBackBare(t):
+		return append(dst, t.Value()...)
+	default:
+		return l.appendIRI(append(rdf.String(t.Value()).Append(dst), "^^"...), datatype)
+	}
+}
+
+// readsBackBare reports whether a literal can be written as a number or a boolean.
+func (l *turtleLayout) readsBackBare(t rdf.Term) bool {
+	switch t.Datatype() {
+	case rdf.XSDInteger, rdf.XSDDecimal, rdf.XSDDouble, rdf.XSDBoolean:
+		l.lexer.Reset(t.Value())
+		return l.lexer.AtLiteral() && l.lexer.Literal() == t
+	}
+	return false
+}
+
+// appendIRI uses the prefix that leaves the shortest name without escapes.
+func (l *turtleLayout) appendIRI(dst []byte, iri string) []byte {
+	var best prefix
+	for _, p := range l.prefixes {
+		local, ok := strings.CutPrefix(iri, p.namespace)
+		if ok && len(p.namespace) > len(best.namespace) && (local == "" || lex.ValidLabel(local)) {
+			best = p
+		}
+	}
+	if best.namespace == "" {
+		return rdf.IRI(iri).Append(dst)
+	}
+	return append(append(append(dst, best.name...), ':'), iri[len(best.namespace):]...)
+}
