@@ -11,8 +11,12 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/bytewise"
 	"github.com/base/base/query/internal/xsd"
 )
 
@@ -104,15 +108,15 @@ func stringFunction(s *Scope, e *algebra.Call, args []Func) Func {
 	case algebra.FuncSubstr:
 		return substr(args)
 	case algebra.FuncUCase:
-		return s.changeCase(args[0], upperCase)
+		return s.changeCase(args[0], bytewise.Upper, cases.Upper(language.Und))
 	case algebra.FuncLCase:
-		return s.changeCase(args[0], lowerCase)
+		return s.changeCase(args[0], bytewise.Lower, cases.Lower(language.Und))
 	case algebra.FuncStrStarts:
 		return textTest(args, strings.HasPrefix)
 	case algebra.FuncStrEnds:
 		return textTest(args, strings.HasSuffix)
 	case algebra.FuncContains:
-		return textTest(args, strings.Contains)
+		return textTest(args, bytewise.Contains)
 	case algebra.FuncStrBefore:
 		return binary(args, strBefore)
 	case algebra.FuncStrAfter:

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/base/base/graph/rdf"
 )
@@ -58,39 +57,26 @@ func offsetOf(text string, count float64) int {
 	return len(text)
 }
 
-func isASCII(text string) bool {
-	var seen byte
-	for i := range len(text) {
-		seen |= text[i]
-	}
-	return seen < utf8.RuneSelf
-}
-
-// upperCase uses Unicode's full mappings, under which "ß" becomes "SS".
-func upperCase(text string) string {
-	if isASCII(text) {
-		return strings.ToUpper(text)
-	}
-	return cases.Upper(language.Und).String(text)
-}
-
-func lowerCase(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	return cases.Lower(language.Und).String(text)
-}
-
-func (s *Scope) changeCase(operand Func, change func(string) string) Func {
-	return unary(operand, func(v Value) Value {
+// changeCase compiles UCASE or LCASE. Past ASCII it uses Unicode's full
+// mappings, under which "ß" becomes "SS".
+func (s *Scope) changeCase(operand Func, ascii func([]byte, string) ([]byte, bool), full cases.Caser) Func {
+	var buffer []byte
+	return func(row Row) Value {
+		v := operand(row)
 		if !v.isText() {
 			return Value{}
 		}
-		if text := change(v.text()); s.fits(len(text)) {
-			return v.withText(text)
+		text, done := v.text(), false
+		if buffer, done = ascii(buffer, text); !done {
+			text = full.String(text)
+		} else if string(buffer) != text {
+			text = string(buffer)
 		}
-		return Value{}
-	})
+		if !s.fits(len(text)) {
+			return Value{}
+		}
+		return v.withText(text)
+	}
 }
 
 // compatible reports whether b may be looked for in a.

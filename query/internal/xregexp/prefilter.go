@@ -1,12 +1,13 @@
 package xregexp
 
 import (
-	"bytes"
-	"encoding/binary"
 	"regexp/syntax"
 	"slices"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
+
+	"github.com/base/base/query/internal/bytewise"
 )
 
 // maxChoices bounds the strings of one requirement: each costs a search.
@@ -15,16 +16,19 @@ const maxChoices = 32
 // choices is a set of strings, of which a match must contain one.
 type choices []string
 
-// prefilter rules texts out by substring search, which is some hundred times
-// faster than Go's regexp.
+// prefilter rules texts out by substring search, which is many times faster
+// than Go's regexp.
 type prefilter struct {
-	required [][][]byte // of each group, one must occur
-	fold     bool       // the strings and the text are case-folded
-	exact    bool       // passing is the same as matching
+	required []choices // of each group, one must occur
+	fold     bool      // the strings and the text are case-folded
+	exact    bool      // passing is the same as matching
 	buffer   []byte
 }
 
 func newPrefilter(tree *syntax.Regexp) prefilter {
+	if failsEarly(tree) {
+		return prefilter{}
+	}
 	a := analysis{fold: foldsCase(tree)}
 	all, required := a.analyse(tree)
 	p := prefilter{fold: a.fold, exact: all != nil && !a.loose}
@@ -33,48 +37,28 @@ func newPrefilter(tree *syntax.Regexp) prefilter {
 	}
 	// Long strings are the rarest, so they go first, and few more are worth a search.
 	slices.SortStableFunc(required, func(a, b choices) int { return b.shortest() - a.shortest() })
-	for _, set := range required[:min(len(required), 3)] {
-		var group [][]byte
-		for _, text := range set {
-			group = append(group, []byte(text))
-		}
-		p.required = append(p.required, group)
-	}
+	p.required = required[:min(len(required), 3)]
 	return p
 }
 
-func (p *prefilter) admits(text string) bool {
-	if len(p.required) == 0 {
-		return true
-	}
-	p.buffer = append(p.buffer[:0], text...)
-	if p.fold && !upperASCII(p.buffer) {
-		p.buffer = appendFolded(p.buffer[:0], text)
-	}
-	for _, group := range p.required {
-		if !slices.ContainsFunc(group, func(part []byte) bool { return bytes.Contains(p.buffer, part) }) {
-			return false
-		}
-	}
-	return true
+// failsEarly reports whether re starts with ^ and a literal, so that matching
+// costs less than a search would.
+func failsEarly(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpConcat && re.Sub[0].Op == syntax.OpBeginText && re.Sub[1].Op == syntax.OpLiteral
 }
 
-// upperASCII folds text in place, eight bytes at a time, and gives up if it is not ASCII.
-func upperASCII(text []byte) bool {
-	const each, high = 0x0101010101010101, 0x8080808080808080
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		if word&high != 0 {
-			return false
+func (p *prefilter) admits(text string) bool {
+	if p.fold && len(p.required) > 0 {
+		var ascii bool
+		if p.buffer, ascii = bytewise.Upper(p.buffer, text); !ascii {
+			p.buffer = appendFolded(p.buffer[:0], text)
 		}
-		lower := (word + (0x80-'a')*each) &^ (word + (0x7f-'z')*each) & high
-		binary.LittleEndian.PutUint64(text, word^lower>>2)
+		text = unsafe.String(unsafe.SliceData(p.buffer), len(p.buffer)) //nolint:gosec // not kept past this call
 	}
-	for i, c := range text {
-		if c >= utf8.RuneSelf {
+	for _, set := range p.required {
+		if !slices.ContainsFunc(set, func(part string) bool { return bytewise.Contains(text, part) }) {
 			return false
 		}
-		text[i] = byte(foldRune(rune(c)))
 	}
 	return true
 }
