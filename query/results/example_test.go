@@ -1,0 +1,39 @@
+package results_test
+
+import (
+	"log"
+	"os"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/query/results"
+)
+
+func ExampleWriter() {
+	w, err := results.NewWriter(os.Stdout, results.JSON, []string{"book", "pages"}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, solution := range [][]rdf.Term{
+		{rdf.String("Emma"), rdf.Integer(474)},
+		{rdf.LangString("Candide", "fr"), {}},
+	} {
+		if err := w.Write(solution); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// {"head":{"vars":["book","pages"]},"results":{"bindings":[
+	// {"book":{"type":"literal","value":"Emma"},"pages":{"type":"literal","value":"474","datatype":"http://www.w3.org/2001/XMLSchema#integer"}},
+	// {"book":{"type":"literal","value":"Candide","xml:lang":"fr"}}
+	// ]}}
+}
+
+func ExampleWriteBoolean() {
+	if err := results.WriteBoolean(os.Stdout, results.JSON, true); err != nil {
+		log.Fatal(err)
+	}
+	// Output: {"head":{},"boolean":true}
+}
