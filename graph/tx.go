@@ -1,0 +1,81 @@
+package graph
+
+import (
+	"iter"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage"
+)
+
+// Tx is a transaction: one version of the store, with its own writes on top. It
+// is for one goroutine, and valid only inside [Store.View] or [Store.Update].
+// The terms that it returns stay valid for good.
+type Tx storage.Tx
+
+func (tx *Tx) ids() *storage.Tx { return (*storage.Tx)(tx) }
+
+// Pattern selects quads. A zero term matches any.
+type Pattern struct {
+	Subject, Predicate, Object, Graph rdf.Term
+	// DefaultGraph makes a zero Graph match the default graph alone.
+	DefaultGraph bool
+}
+
+// Match yields the quads that fit a pattern, in no stated order. An error is
+// the last item. Finish the loop before writing what it found.
+func (tx *Tx) Match(p Pattern) iter.Seq2[rdf.Quad, error] {
+	pattern := rdf.Quad{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object, Graph: p.Graph}
+	return tx.ids().Quads(tx.ids().Match(pattern, p.DefaultGraph))
+}
+
+// Sorted yields every quad, in the byte order of their N-Quads lines. An error
+// is the last item.
+func (tx *Tx) Sorted() iter.Seq2[rdf.Quad, error] { return tx.ids().Sorted() }
+
+// Len returns the number of quads.
+func (tx *Tx) Len() int { return tx.ids().Len() }
+
+// Revision returns the [Store.Revision] of the version that tx started from.
+func (tx *Tx) Revision() string { return tx.ids().Revision() }
+
+// Add inserts quads. Each must be [rdf.Quad.Valid], with terms of valid UTF-8
+// and at most 64 MiB. One that is already there is no error.
+func (tx *Tx) Add(quads ...rdf.Quad) error {
+	for _, quad := range quads {
+		if err := storage.CheckQuad(quad); err != nil {
+			return err
+		}
+	}
+	ids := tx.ids()
+	for _, q := range quads {
+		ids.Insert(storage.Key{ids.Intern(q.Subject), ids.Intern(q.Predicate), ids.Intern(q.Object), ids.Intern(q.Graph)})
+	}
+	return ids.Err()
+}
+
+// Remove deletes quads. One that is not there is no error.
+func (tx *Tx) Remove(quads ...rdf.Quad) error {
+	ids := tx.ids()
+	for _, q := range quads {
+		var key storage.Key
+		known := true
+		for i, term := range [...]rdf.Term{q.Subject, q.Predicate, q.Object, q.Graph} {
+			id, ok := ids.Lookup(term)
+			key[i], known = id, known && ok
+		}
+		if known {
+			ids.Delete(key)
+		}
+	}
+	return ids.Err()
+}
+
+// AddBatch inserts a batch's quads, many times faster than [Tx.Add]. A batch can
+// be added only once.
+func (tx *Tx) AddBatch(batch *Batch) error {
+	tx.ids().AddBatch((*storage.Batch)(batch))
+	return tx.ids().Err()
+}
+
+// Changes returns how many quads tx has really added and removed so far.
+func (tx *Tx) Changes() (added, removed int) { return tx.ids().Changes() }

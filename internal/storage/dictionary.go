@@ -1,0 +1,201 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage/pages"
+)
+
+// recentTermPages remembers term pages by the places last asked of them.
+type recentTermPages [256]*termPage
+
+// Term returns the term that a stored id stands for.
+func (tx *Tx) Term(id ID) rdf.Term {
+	if n, ok := id.Integer(); ok {
+		return rdf.Integer(n)
+	}
+	if id == 0 {
+		return rdf.Term{}
+	}
+	var term rdf.Term
+	if place := id.place(); place <= tx.termCount {
+		if page := tx.termPageFor(place); page != nil {
+			term = page.term(place)
+		}
+	} else if number := place - tx.termCount - 1; number < uint64(tx.newTerms.count) {
+		term = tx.newTerms.at(int(number))
+	}
+	if term.Kind() != id.Kind() {
+		tx.cache.fail(pages.Damaged(fmt.Sprintf("the dictionary has no term %d", id)))
+		return rdf.Term{}
+	}
+	return term
+}
+
+func (tx *Tx) termPageFor(place uint64) *termPage {
+	recent := &tx.recent[uint8(place>>6)]
+	if *recent != nil && (*recent).holds(place) {
+		return *recent
+	}
+	key := Key{ID(place)}
+	leaf, _ := tx.trees[kindTermPlaces].leafFor(&tx.cache, &key, 1, false)
+	if leaf == nil {
+		return nil
+	}
+	page := tx.cache.termPage(pages.Number(leaf.columns[1].at(leaf.columns[0].firstAtLeast(key[0], 0, leaf.rows-1))))
+	if page == nil || !page.holds(place) {
+		return nil
+	}
+	*recent = page
+	return page
+}
+
+// Lookup returns a term's id, if it has one. A term may keep its id for a while
+// after its last quad is removed.
+func (tx *Tx) Lookup(term rdf.Term) (ID, bool) {
+	if id, ok := inlineID(term); ok {
+		return id, true
+	}
+	return tx.lookup(term, hashTerm(term))
+}
+
+func (tx *Tx) lookup(term rdf.Term, hash uint32) (ID, bool) {
+	for id := range tx.withHash(hash) {
+		if tx.Term(id) == term {
+			return id, true
+		}
+	}
+	return 0, false
+}
+
+// Spellings returns the ids of term and of the literals that differ from it
+// only in the case of the language tag.
+func (tx *Tx) Spellings(term rdf.Term) (ids []ID) {
+	if term.Language() == "" {
+		if id, ok := tx.Lookup(term); ok {
+			ids = append(ids, id)
+		}
+		return ids
+	}
+	for id := range tx.withHash(hashTerm(term)) {
+		if other := tx.Term(id); other.Value() == term.Value() && strings.EqualFold(other.Language(), term.Language()) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (tx *Tx) withHash(hash uint32) func(yield func(ID) bool) {
+	return func(yield func(ID) bool) {
+		for number := range tx.newTerms.withHash(hash) {
+			if !yield(dictionaryID(tx.termCount+uint64(number)+1, tx.newTerms.at(number).Kind())) {
+				return
+			}
+		}
+		cursor := Cursor{cache: &tx.cache, tree: tx.trees[kindTermHashes]}
+		for cursor.Seek(Key{ID(hash)}, 1); cursor.Next(); {
+			if !yield(cursor.At(1)) {
+				return
+			}
+		}
+	}
+}
+
+// Intern returns a term's id, giving it one if need be.
+func (tx *Tx) Intern(term rdf.Term) ID {
+	if id, ok := inlineID(term); ok {
+		return id
+	}
+	hash := hashTerm(term)
+	if id, ok := tx.lookup(term, hash); ok {
+		return id
+	}
+	if err := checkTerm(term); err != nil {
+		tx.cache.fail(err)
+	}
+	return dictionaryID(tx.termCount+uint64(tx.newTerms.add(term, hash))+1, term.Kind())
+}
+
+// writeNewTerms moves the terms that Intern has numbered into pages.
+func (tx *Tx) writeNewTerms() {
+	if tx.newTerms.count == 0 {
+		return
+	}
+	writer := tx.newTermWriter(tx.newTerms.count)
+	for number := range tx.newTerms.count {
+		term := tx.newTerms.at(number)
+		writer.add(term, hashTerm(term))
+	}
+	writer.close()
+	tx.newTerms = termSet{}
+}
+
+// termWriter appends terms to the dictionary. They cannot be read until it is closed.
+type termWriter struct {
+	tx     *Tx
+	page   termPageBuilder
+	start  uint64 // the place of the first term added
+	places []Key
+	hashes []uint64 // a hash, then the term's distance from start and its tag
+}
+
+func (tx *Tx) newTermWriter(expected int) *termWriter {
+	w := &termWriter{tx: tx, start: tx.termCount + 1, hashes: make([]uint64, 0, expected)}
+	w.page.first = w.start
+	return w
+}
+
+func (w *termWriter) add(term rdf.Term, hash uint32) ID {
+	if len(w.hashes) == 0 {
+		w.reopenLastPage()
+	}
+	distance := uint64(len(w.hashes))
+	w.hashes = append(w.hashes, uint64(hash)<<32|uint64(dictionaryID(distance, term.Kind())))
+	w.tx.termBytes += uint64(len(term.Value()))
+	if w.page.full() {
+		w.finishPage()
+	}
+	w.page.add(term)
+	return dictionaryID(w.start+distance, term.Kind())
+}
+
+// reopenLastPage goes on in a last page that has room, so that many small
+// commits fill pages as one large one does.
+func (w *termWriter) reopenLastPage() {
+	tx, places := w.tx, w.tx.trees[kindTermPlaces]
+	if places.count == 0 {
+		return
+	}
+	key := places.keyAt(&tx.cache, places.count-1)
+	last := tx.cache.termPage(pages.Number(key[1]))
+	if last == nil || len(last.entries) >= termPageBytes || len(last.affixes) == maxAffixes {
+		return
+	}
+	w.page = termPageBuilder{
+		first: last.first, affixes: slices.Clone(last.affixes),
+		offsets: slices.Clone(last.offsets[:2*last.count]), entries: []byte(last.entries),
+	}
+	tx.edit(kindTermPlaces, sortKeys([]Key{key}), true)
+	tx.cache.free(pages.Number(key[1]), last.size)
+}
+
+func (w *termWriter) finishPage() {
+	number := w.tx.cache.draft.Add(w.page.finish())
+	w.places = append(w.places, Key{ID(w.page.first - 1), ID(number)})
+}
+
+func (w *termWriter) close() {
+	if len(w.hashes) == 0 {
+		return
+	}
+	w.finishPage()
+	w.tx.termCount += uint64(len(w.hashes))
+	w.tx.edit(kindTermPlaces, sortKeys(w.places), false)
+	slices.Sort(w.hashes)
+	w.tx.edit(kindTermHashes, sortedKeys{count: len(w.hashes), at: func(i int) Key {
+		return Key{ID(w.hashes[i] >> 32), ID(w.start)<<tagBits + ID(uint32(w.hashes[i]))}
+	}}, false)
+}

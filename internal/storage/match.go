@@ -1,0 +1,73 @@
+package storage
+
+import (
+	"iter"
+
+	"github.com/base/base/graph/rdf"
+)
+
+// Match yields the quads that have each term of pattern that is not zero. With
+// defaultGraph set, a zero graph means the default graph instead of any.
+func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
+	return func(yield func(Key) bool) {
+		var wanted, bound Key // bound is 1 in the columns that must match
+		for i, term := range [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph} {
+			if term.IsZero() && (i < 3 || !defaultGraph) {
+				continue
+			}
+			id, ok := tx.Lookup(term)
+			if !ok {
+				return
+			}
+			wanted[i], bound[i] = id, 1
+		}
+		order, n := tx.narrowestIndex(wanted, bound)
+		cursor := tx.Cursor(order)
+		for cursor.Seek(order.Key(wanted), n); cursor.Next(); {
+			quad := order.Quad(cursor.Key())
+			masked := Key{quad[0] * bound[0], quad[1] * bound[1], quad[2] * bound[2], quad[3] * bound[3]}
+			if masked == wanted && !yield(quad) {
+				return
+			}
+		}
+	}
+}
+
+// narrowestIndex returns the index and prefix length that leave the fewest keys to read.
+func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
+	fewest := tx.Len() + 1
+	for order := range Order(orderCount) {
+		n := 0
+		for arranged := order.Key(bound); n < len(arranged) && arranged[n] != 0; {
+			n++
+		}
+		if _, count := tx.Rank(order, order.Key(wanted), n); count < fewest {
+			best, length, fewest = order, n, count
+		}
+	}
+	return best, length
+}
+
+// Quads decodes keys of SPOG. A failure of tx is its last item.
+func (tx *Tx) Quads(keys iter.Seq[Key]) iter.Seq2[rdf.Quad, error] {
+	return func(yield func(rdf.Quad, error) bool) {
+		var previous Key
+		var terms [4]rdf.Term
+		for key := range keys {
+			for i, id := range key {
+				if id != previous[i] {
+					terms[i] = tx.Term(id)
+				}
+			}
+			if previous = key; tx.Err() != nil {
+				break
+			}
+			if !yield(rdf.Quad{Subject: terms[0], Predicate: terms[1], Object: terms[2], Graph: terms[3]}, nil) {
+				return
+			}
+		}
+		if err := tx.Err(); err != nil {
+			yield(rdf.Quad{}, err)
+		}
+	}
+}

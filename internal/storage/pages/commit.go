@@ -1,0 +1,216 @@
+package pages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	badger "github.com/dgraph-io/badger/v4"
+	"golang.org/x/sync/errgroup"
+)
+
+// Commit publishes a draft, with the caller's state, as the next generation,
+// and returns once that is synced. The draft's base is either the current
+// [Snapshot] or, to replace the whole store, an empty [Memory].
+//
+// Nothing that a reader can see changes before the final rename.
+func (w *Writer) Commit(ctx context.Context, draft *Draft, state []byte) error {
+	return unwritable(w.commit(ctx, draft, state))
+}
+
+func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte) error {
+	current, err := w.dir.newest()
+	if err != nil {
+		return err
+	}
+	if err := w.markAsStore(); err != nil {
+		return err
+	}
+	name := generationAfter(current)
+	b := &build{Writer: w, ctx: ctx, path: filepath.Join(w.dir.Path, unfinishedPrefix+name)}
+	b.root = root{next: draft.Next(), state: state}
+	if err := b.writeGeneration(draft); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := w.step("publish", func() error { return os.Rename(b.path, filepath.Join(w.dir.Path, name)) }); err != nil {
+		return err
+	}
+	if err := w.step("sync store", func() error { return syncDir(w.dir.Path) }); err != nil {
+		return fmt.Errorf("the change is made, but may not survive a power cut: %w", err)
+	}
+	return nil
+}
+
+func (w *Writer) step(name string, do func() error) error {
+	if w.dir.BeforeStep != nil {
+		if err := w.dir.BeforeStep(name); err != nil {
+			return err
+		}
+	}
+	return do()
+}
+
+// markAsStore writes the files that come before the first generation.
+func (w *Writer) markAsStore() error {
+	if err := w.dir.checkFormat(); !errors.Is(err, ErrDamaged) {
+		return err
+	}
+	if err := w.place(ignoreFile, "*\n"); err != nil {
+		return err
+	}
+	if err := w.place(formatFile, fmt.Sprintf("%s%d\n", formatText, FormatVersion)); err != nil {
+		return err
+	}
+	return w.step("sync new store", func() error {
+		// A sandbox may hide the parent, and then there is no way to sync it.
+		_ = syncDir(filepath.Dir(w.dir.Path))
+		return syncDir(w.dir.Path)
+	})
+}
+
+// place writes a small file in the store's folder, whole or not at all.
+func (w *Writer) place(name, text string) error {
+	return w.step("write "+name, func() error {
+		temporary := filepath.Join(w.dir.Path, unfinishedPrefix+name)
+		if err := os.RemoveAll(temporary); err != nil {
+			return err
+		}
+		if err := writeNew(temporary, []byte(text)); err != nil {
+			return err
+		}
+		if err := syncFile(temporary); err != nil {
+			return err
+		}
+		return os.Rename(temporary, filepath.Join(w.dir.Path, name))
+	})
+}
+
+// build is a generation that is being written.
+type build struct {
+	*Writer
+	ctx      context.Context
+	path     string
+	root     root
+	table    *tableBuilder
+	expected int64    // bytes of pages still to come
+	unsynced []string // files written so far
+}
+
+func (b *build) writeGeneration(draft *Draft) error {
+	defer func() {
+		if b.table != nil {
+			b.table.close()
+		}
+	}()
+	if err := b.step("make folder", func() error { return os.Mkdir(b.path, 0o700) }); err != nil {
+		return err
+	}
+	b.expected = draft.addedBytes()
+	if base, ok := draft.base.(*Snapshot); ok {
+		if err := b.carryOver(base, draft); err != nil {
+			return err
+		}
+	}
+	for i, page := range draft.added {
+		if page != nil {
+			if err := b.addPage(draft.first+Number(i), page); err != nil {
+				return err
+			}
+		}
+	}
+	if err := b.finishTable(); err != nil {
+		return err
+	}
+	if err := b.writeListings(); err != nil {
+		return err
+	}
+	return b.step("sync generation", b.sync)
+}
+
+// carryOver takes in the pages of base that the draft still uses.
+func (b *build) carryOver(base *Snapshot, draft *Draft) error {
+	tables := withFreed(base.root.tables, draft.freed)
+	keep := tablesToKeep(tables, b.expected)
+	b.root.tables = tables[:keep:keep]
+	for _, t := range tables[:keep] {
+		if err := b.step("link table", func() error { return linkOrCopy(t.path(base.path), t.path(b.path)) }); err != nil {
+			return err
+		}
+	}
+	for _, t := range tables[keep:] {
+		b.expected += t.liveBytes
+	}
+	for _, t := range tables[keep:] {
+		err := base.scan(&t, func(number Number, page []byte) error {
+			if !t.isLive(number) {
+				return nil
+			}
+			return b.addPage(number, page)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *build) addPage(number Number, page []byte) error {
+	if b.table == nil {
+		b.table = newTableBuilder(uint64(len(b.root.tables)+1), b.expected)
+	}
+	b.table.add(number, page)
+	b.expected -= int64(len(page))
+	if b.table.full() {
+		return b.finishTable()
+	}
+	return nil
+}
+
+func (b *build) finishTable() error {
+	if b.table == nil {
+		return nil
+	}
+	if b.ctx.Err() != nil {
+		return context.Cause(b.ctx)
+	}
+	info, data := b.table.finish()
+	b.table.close()
+	b.table = nil
+	b.root.tables = append(b.root.tables, info)
+	return b.write(info.path(b.path), data)
+}
+
+func (b *build) writeListings() error {
+	listing, err := manifest(b.root.tables)
+	if err != nil {
+		return err
+	}
+	if err := b.write(filepath.Join(b.path, badger.ManifestFilename), listing); err != nil {
+		return err
+	}
+	record := b.root.encode()
+	if err := b.write(filepath.Join(b.path, rootFile), record); err != nil {
+		return err
+	}
+	return b.step("write "+rootCopyFile, func() error { return writeNew(filepath.Join(b.path, rootCopyFile), record) })
+}
+
+func (b *build) write(path string, data []byte) error {
+	b.unsynced = append(b.unsynced, path)
+	return b.step("write "+filepath.Base(path), func() error { return writeNew(path, data) })
+}
+
+// sync syncs everything at once, so that the files can share a journal commit.
+func (b *build) sync() error {
+	var group errgroup.Group
+	for _, path := range b.unsynced {
+		group.Go(func() error { return syncFile(path) })
+	}
+	group.Go(func() error { return syncDir(b.path) })
+	return group.Wait()
+}

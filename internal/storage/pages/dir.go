@@ -1,0 +1,139 @@
+package pages
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// FormatVersion is the version of the whole stored format, the contents of
+// pages included. Raise it only together with a migration.
+const FormatVersion = 1
+
+const (
+	formatFile = "FORMAT"
+	formatText = "base store format "
+	lockFile   = "LOCK"
+	holderFile = "HOLDER"
+	ignoreFile = ".gitignore"
+
+	generationPrefix = "generation-"
+	unfinishedPrefix = "unfinished-"
+)
+
+// Dir is a store's folder, which need not exist.
+type Dir struct {
+	Path string
+	// BeforeStep, when set, is called before each change to the file system,
+	// and its error is taken as that step's. Tests inject faults through it.
+	BeforeStep func(step string) error
+}
+
+// Revision returns the name of the current generation, or "" when nothing has
+// been committed.
+func (d Dir) Revision() (string, error) {
+	name, err := d.newest()
+	if err != nil {
+		return "", err
+	}
+	if err := d.checkFormat(); err != nil && (name != "" || !errors.Is(err, ErrDamaged)) {
+		return "", err
+	}
+	return name, nil
+}
+
+func (d Dir) newest() (string, error) {
+	names, err := d.names()
+	newest := ""
+	for _, name := range names {
+		if sequenceOf(name) > sequenceOf(newest) {
+			newest = name
+		}
+	}
+	return newest, err
+}
+
+// Exists reports whether anything has been committed, readable or not.
+func (d Dir) Exists() bool {
+	name, err := d.Revision()
+	return name != "" || err != nil
+}
+
+func (d Dir) names() ([]string, error) {
+	entries, err := os.ReadDir(d.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the store: %w", err)
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, nil
+}
+
+func (d Dir) checkFormat() error {
+	data, err := readRegular(filepath.Join(d.Path, formatFile))
+	if err != nil {
+		return unreadable(err)
+	}
+	digits, found := strings.CutPrefix(strings.TrimSpace(string(data)), formatText)
+	version, err := strconv.Atoi(digits)
+	if !found || err != nil || version < 1 {
+		return Damaged(filepath.Join(d.Path, formatFile) + " does not name a format")
+	}
+	if version > FormatVersion {
+		return fmt.Errorf("%w: %s is format %d, and this build reads up to format %d", ErrNewerFormat, d.Path, version, FormatVersion)
+	}
+	return nil
+}
+
+// generationAfter names the generation that follows previous. The random part
+// tells apart stores that were deleted and made again in the same place.
+func generationAfter(previous string) string {
+	return fmt.Sprintf("%s%010d-%08x", generationPrefix, sequenceOf(previous)+1, rand.Uint32())
+}
+
+// sequenceOf returns a generation's place in the order, or 0 for another name.
+func sequenceOf(name string) uint64 {
+	rest, found := strings.CutPrefix(name, generationPrefix)
+	digits, suffix, _ := strings.Cut(rest, "-")
+	sequence, err := strconv.ParseUint(digits, 10, 63)
+	if !found || err != nil || len(suffix) != 8 {
+		return 0
+	}
+	return sequence
+}
+
+// Size returns the bytes that the current generation takes.
+func (d Dir) Size() (int64, error) {
+	for {
+		name, err := d.newest()
+		if name == "" {
+			return 0, err
+		}
+		size, err := folderSize(filepath.Join(d.Path, name))
+		if now, _ := d.newest(); now == name {
+			return size, err
+		}
+	}
+}
+
+func folderSize(path string) (total int64, err error) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return 0, unreadable(err)
+	}
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil {
+			return 0, unreadable(err)
+		}
+		total += info.Size()
+	}
+	return total, nil
+}

@@ -1,0 +1,145 @@
+package pages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gofrs/flock"
+)
+
+// Writer is the right to commit to a store, held by one process at a time. The
+// system takes it back from a process that dies.
+type Writer struct {
+	dir  Dir
+	lock *flock.Flock
+}
+
+// Lock makes the store's folder if need be and waits its turn to write.
+func (d Dir) Lock(ctx context.Context, timeout time.Duration) (*Writer, error) {
+	deadline := time.NewTimer(timeout)
+	defer deadline.Stop()
+	for {
+		if err := d.prepare(); err != nil {
+			return nil, err
+		}
+		lock := flock.New(filepath.Join(d.Path, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+		granted, err := acquire(ctx, lock, deadline.C)
+		if err != nil {
+			return nil, unwritable(err)
+		}
+		if !granted {
+			return nil, fmt.Errorf("%w: %s has held %s for the %s that a write waits", ErrBusy, d.holder(), d.Path, timeout)
+		}
+		if stillNamed(lock) {
+			d.announceHolder()
+			return &Writer{dir: d, lock: lock}, nil
+		}
+		if err := lock.Unlock(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// acquire queues in the kernel, which costs nothing however many wait.
+func acquire(ctx context.Context, lock *flock.Flock, deadline <-chan time.Time) (granted bool, err error) {
+	if granted, err := lock.TryLock(); granted || err != nil {
+		return granted, err
+	}
+	result := make(chan error, 1)
+	go func() { result <- lock.Lock() }()
+	select {
+	case err := <-result:
+		return err == nil, err
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	case <-deadline:
+	}
+	// The wait cannot be called off, so pass the lock on when it comes.
+	go func() {
+		if <-result == nil {
+			_ = lock.Unlock()
+		}
+	}()
+	return false, err
+}
+
+// stillNamed reports whether the locked file is still in the store: the folder
+// may have been deleted during the wait.
+func stillNamed(lock *flock.Flock) bool {
+	held, err := lock.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := os.Lstat(lock.Path())
+	return err == nil && os.SameFile(held, named)
+}
+
+// prepare makes the folder, or makes sure that it is ours to write in.
+func (d Dir) prepare() error {
+	if err := os.MkdirAll(d.Path, 0o700); err != nil {
+		return unwritable(err)
+	}
+	names, err := d.names()
+	if err != nil {
+		return err
+	}
+	if err := d.checkFormat(); errors.Is(err, ErrNewerFormat) {
+		return err
+	}
+	if !slices.Contains(names, formatFile) && !slices.Contains(names, lockFile) {
+		if i := slices.IndexFunc(names, isForeign); i >= 0 {
+			return fmt.Errorf("%s is not a store, and holds other files such as %q: name a new or empty folder", d.Path, names[i])
+		}
+	}
+	if _, err := statRegular(filepath.Join(d.Path, lockFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w: remove it", err)
+	}
+	return nil
+}
+
+func isForeign(name string) bool {
+	harmless := []string{ignoreFile, holderFile, ".DS_Store", "lost+found"}
+	return !slices.Contains(harmless, name) && sequenceOf(name) == 0 && !strings.HasPrefix(name, unfinishedPrefix)
+}
+
+// announceHolder records who holds the lock. That only improves an error
+// message, so it may fail.
+func (d Dir) announceHolder() {
+	command := []string{"unknown"}
+	if len(os.Args) > 0 {
+		command[0] = filepath.Base(os.Args[0])
+		for _, word := range os.Args[1:] {
+			// Verbs only: the other arguments are the user's text.
+			if len(command) < 3 && len(word) < 12 && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+				command = append(command, word)
+			}
+		}
+	}
+	path := filepath.Join(d.Path, holderFile)
+	_ = os.Remove(path)
+	_ = writeNew(path, fmt.Appendf(nil, "pid %d (%s, since %s)", os.Getpid(), strings.Join(command, " "), time.Now().Format(time.TimeOnly)))
+}
+
+func (d Dir) holder() string {
+	text, err := readRegular(filepath.Join(d.Path, holderFile))
+	if err != nil || len(text) == 0 || len(text) > 300 || strings.ContainsFunc(string(text), unicode.IsControl) {
+		return "another process"
+	}
+	return string(text)
+}
+
+// Unlock clears away what nobody needs, then lets the next writer in. Close
+// any snapshot of a replaced generation first, or that one stays for now.
+func (w *Writer) Unlock() error {
+	w.clearLeftovers()
+	_ = os.Remove(filepath.Join(w.dir.Path, holderFile))
+	return w.lock.Unlock()
+}

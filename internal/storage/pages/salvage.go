@@ -1,0 +1,99 @@
+package pages
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// Salvage visits each page of the current generation that is in use and still
+// passes its checksum. It reads the files without Badger, so it works on a
+// generation that no longer opens. Damage is not an error.
+func (w *Writer) Salvage(visit func(page []byte)) error {
+	name, err := w.dir.newest()
+	if name == "" {
+		return err
+	}
+	path := filepath.Join(w.dir.Path, name)
+	record, err := readRoot(filepath.Join(path, rootFile))
+	if errors.Is(err, ErrDamaged) {
+		record, err = readRoot(filepath.Join(path, rootCopyFile))
+	}
+	if err != nil {
+		// Without it, deleted quads could not be told from live ones.
+		return unlessDamage(err)
+	}
+	for _, t := range record.tables {
+		data, err := readRegular(t.path(path))
+		if err != nil && unlessDamage(unreadable(err)) != nil {
+			return unreadable(err)
+		}
+		for start := bytes.Index(data, []byte(frameMagic)); start >= 0; start = bytes.Index(data, []byte(frameMagic)) {
+			number, page, ok := readFrame(data[start:])
+			if !ok {
+				data = data[start+1:]
+				continue
+			}
+			if t.isLive(number) {
+				visit(page)
+			}
+			data = data[start+frameHeaderSize+len(page):]
+		}
+	}
+	return nil
+}
+
+func unlessDamage(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		return nil
+	}
+	return err
+}
+
+// KeepIn makes a new store at path of the current generation's files, as they
+// are. With no generation it does nothing.
+func (w *Writer) KeepIn(path string) error {
+	name, err := w.dir.newest()
+	if name == "" {
+		return err
+	}
+	if err := w.step("keep old store", func() error { return w.keepIn(path, name) }); err != nil {
+		return unwritable(fmt.Errorf("keeping the old store in %s: %w", path, err))
+	}
+	return nil
+}
+
+func (w *Writer) keepIn(path, generation string) error {
+	from, to := filepath.Join(w.dir.Path, generation), filepath.Join(path, generation)
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	kept := Writer{dir: Dir{Path: path}}
+	if err := kept.markAsStore(); err != nil {
+		return err
+	}
+	unfinished := filepath.Join(path, unfinishedPrefix+generation)
+	if err := errors.Join(os.RemoveAll(unfinished), os.Mkdir(unfinished, 0o700)); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(from)
+	if err != nil && unlessDamage(unreadable(err)) != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			if err := linkOrCopy(filepath.Join(from, entry.Name()), filepath.Join(unfinished, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	if err := errors.Join(syncDir(unfinished), os.RemoveAll(to)); err != nil {
+		return err
+	}
+	if err := os.Rename(unfinished, to); err != nil {
+		return err
+	}
+	return syncDir(path)
+}

@@ -1,0 +1,227 @@
+package pages
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	badger "github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+)
+
+// Snapshot is an open generation. It is safe for concurrent use, and later
+// commits neither change it nor wait for it.
+type Snapshot struct {
+	name, path string
+	root       *root
+	db         *badger.DB
+	txn        *badger.Txn
+	private    string // the temporary folder that db runs in, if any
+}
+
+// Snapshot opens the current generation. It returns nil when there is none.
+func (d Dir) Snapshot() (*Snapshot, error) {
+	name, err := d.Revision()
+	for err == nil && name != "" {
+		snapshot, openErr := openGeneration(d.Path, name)
+		if openErr == nil {
+			return snapshot, nil
+		}
+		// A writer may have replaced and removed it meanwhile.
+		tried := name
+		if name, err = d.Revision(); name == tried {
+			return nil, openErr
+		}
+	}
+	return nil, err
+}
+
+func openGeneration(dir, name string) (*Snapshot, error) {
+	s := &Snapshot{name: name, path: filepath.Join(dir, name)}
+	var err error
+	if s.root, err = readRoot(filepath.Join(s.path, rootFile)); err != nil {
+		return nil, err
+	}
+	buffer := make([]byte, 16<<10)
+	for i := range s.root.tables {
+		if err := s.root.tables[i].verifyTail(s.path, buffer); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.verifyManifest(); err != nil {
+		return nil, err
+	}
+	// Badger cannot open read-only on Windows, or where folders cannot be locked
+	// or synced.
+	if s.db, err = badger.Open(badgerOptions(s.path).WithReadOnly(true)); err != nil {
+		if privateErr := s.openPrivately(); privateErr != nil {
+			return nil, fmt.Errorf("cannot open %s: %w; nor a temporary copy: %w", s.path, err, privateErr)
+		}
+	}
+	s.txn = s.db.NewTransaction(false)
+	return s, nil
+}
+
+func (s *Snapshot) verifyManifest() error {
+	path := filepath.Join(s.path, badger.ManifestFilename)
+	stored, err := readRegular(path)
+	if err != nil {
+		return unreadable(err)
+	}
+	expected, err := manifest(s.root.tables)
+	if err == nil && !bytes.Equal(stored, expected) {
+		return Damaged(path + " does not list this generation's tables")
+	}
+	return err
+}
+
+// openPrivately opens links to the tables in a temporary folder, where Badger
+// may write its lock and logs. With no compactors it leaves the tables alone.
+func (s *Snapshot) openPrivately() (err error) {
+	if s.private, err = os.MkdirTemp("", "base-snapshot-"); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, os.RemoveAll(s.private))
+		}
+	}()
+	for i := range s.root.tables {
+		if err := linkOrCopy(s.root.tables[i].path(s.path), s.root.tables[i].path(s.private)); err != nil {
+			return err
+		}
+	}
+	listing, err := manifest(s.root.tables)
+	if err != nil {
+		return err
+	}
+	if err := writeNew(filepath.Join(s.private, badger.ManifestFilename), listing); err != nil {
+		return err
+	}
+	s.db, err = badger.Open(badgerOptions(s.private))
+	return err
+}
+
+func badgerOptions(path string) badger.Options {
+	return badger.DefaultOptions(path).
+		WithLogger(nil).
+		WithMetricsEnabled(false).
+		WithDetectConflicts(false).
+		WithCompression(options.None).
+		WithBlockCacheSize(0).
+		WithChecksumVerificationMode(options.OnBlockRead).
+		WithMaxLevels(badgerLevel + 1).
+		WithNumCompactors(0).
+		WithMemTableSize(1 << 20).
+		WithValueThreshold(1 << 10).
+		WithValueLogFileSize(1 << 20)
+}
+
+// Revision returns the generation's name.
+func (s *Snapshot) Revision() string { return s.name }
+
+// State returns what was passed to [Writer.Commit].
+func (s *Snapshot) State() []byte { return s.root.state }
+
+// Next implements [Reader].
+func (s *Snapshot) Next() Number { return s.root.next }
+
+// LivePages returns the number of pages that have not been freed.
+func (s *Snapshot) LivePages() (count int) {
+	for _, t := range s.root.tables {
+		count += t.pageCount - len(t.dead)
+	}
+	return count
+}
+
+// Read implements [Reader].
+func (s *Snapshot) Read(number Number) (page []byte, err error) {
+	err = guard(func() error {
+		item, err := s.txn.Get(badgerKey(number))
+		if errors.Is(err, badger.ErrKeyNotFound) {
+			return errMissing(number)
+		} else if err != nil {
+			return unreadable(err)
+		}
+		// Get has copied the value for this item alone, so it may be kept.
+		return item.Value(func(frame []byte) error {
+			found, body, ok := readFrame(frame)
+			if !ok || found != number {
+				return errMissing(number)
+			}
+			page = body
+			return nil
+		})
+	})
+	return page, err
+}
+
+// Verify checks every byte of every table against Badger's checksums.
+func (s *Snapshot) Verify() error {
+	for _, t := range s.root.tables {
+		if err := s.scan(&t, func(Number, []byte) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scan visits the pages of a table, freed ones too, in order. A page is valid
+// only during its visit.
+func (s *Snapshot) scan(t *tableInfo, visit func(Number, []byte) error) error {
+	return guard(func() error {
+		iterator := s.txn.NewIterator(badger.IteratorOptions{})
+		defer iterator.Close()
+		iterator.Seek(badgerKey(t.first))
+		damaged := func() error { return Damaged(t.path(s.path) + " fails its checksum") }
+		for remaining := t.pageCount; remaining > 0; remaining-- {
+			if !iterator.Valid() {
+				return damaged()
+			}
+			err := iterator.Item().Value(func(frame []byte) error {
+				number, page, ok := readFrame(frame)
+				if !ok || number > t.last {
+					return damaged()
+				}
+				return visit(number, page)
+			})
+			if err != nil {
+				return err
+			}
+			iterator.Next()
+		}
+		return nil
+	})
+}
+
+// guard runs a call into Badger, which slices a block by its stored lengths
+// before it checks them, and reads mapped files that a failing disk can fault.
+func guard(read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case runtime.Error:
+			err = Damaged("a table cannot be read: " + cause.Error())
+		default:
+			panic(cause)
+		}
+	}()
+	return read()
+}
+
+// Close lets go of the generation.
+func (s *Snapshot) Close() error {
+	s.txn.Discard()
+	// Nothing was written, so all that Badger can report is a failure to sync a
+	// folder that is read-only or has been deleted.
+	_ = s.db.Close()
+	if s.private != "" {
+		return os.RemoveAll(s.private)
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package pages
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"github.com/dgraph-io/badger/v4/pb"
+	"github.com/dgraph-io/badger/v4/table"
+	"github.com/dgraph-io/badger/v4/y"
+	"google.golang.org/protobuf/proto"
+)
+
+const (
+	// maxTableBytes bounds the memory that building one table takes.
+	maxTableBytes = 32 << 20
+	// badgerBlockSize trades the bytes checked on each read against the size of
+	// the index that is checked on each open.
+	badgerBlockSize = 16 << 10
+	// badgerLevel holds every table: their key ranges never overlap.
+	badgerLevel = 1
+	// badgerVersion is the version of every key, since none is written twice.
+	badgerVersion = 1
+)
+
+// tableBuilder packs rising pages into a Badger table in memory. The caller
+// writes it with write(2), where a full disk is an error; Badger's own writer
+// uses mappings, where it is SIGBUS.
+type tableBuilder struct {
+	builder  *table.Builder
+	info     tableInfo
+	frame    []byte
+	lastSize int
+}
+
+func newTableBuilder(id uint64, expectedBytes int64) *tableBuilder {
+	// Badger allocates twice TableSize at once, and more when that runs out.
+	size := uint64(min(expectedBytes, maxTableBytes))*3/4 + badgerBlockSize
+	return &tableBuilder{
+		builder: table.NewTableBuilder(table.Options{TableSize: size, BlockSize: badgerBlockSize}),
+		info:    tableInfo{id: id},
+	}
+}
+
+func (b *tableBuilder) add(number Number, page []byte) {
+	b.frame = appendFrame(b.frame[:0], number, page)
+	b.builder.Add(y.KeyWithTs(badgerKey(number), badgerVersion), y.ValueStruct{Value: b.frame}, 0)
+	if b.info.pageCount == 0 {
+		b.info.first = number
+	}
+	b.info.last, b.lastSize = number, len(b.frame)
+	b.info.pageCount++
+	b.info.liveBytes += int64(len(page))
+}
+
+func (b *tableBuilder) full() bool { return b.info.liveBytes >= maxTableBytes }
+
+func (b *tableBuilder) close() { b.builder.Close() }
+
+// finish returns the table's file.
+func (b *tableBuilder) finish() (tableInfo, []byte) {
+	data := b.builder.Finish()
+	// The file ends: last block, index, index size, checksum, checksum size.
+	end := len(data) - 4
+	end -= int(binary.BigEndian.Uint32(data[end:])) + 4
+	end -= int(binary.BigEndian.Uint32(data[end:]))
+	const blockTrailer = 256
+	tail := data[max(0, end-max(badgerBlockSize, b.lastSize)-blockTrailer):]
+	b.info.size, b.info.tailSize, b.info.tailChecksum = int64(len(data)), int64(len(tail)), checksum(tail)
+	return b.info, data
+}
+
+func (t *tableInfo) path(generation string) string { return table.NewFilename(t.id, generation) }
+
+// verifyTail checks the parts of a table that Badger trusts when it opens.
+func (t *tableInfo) verifyTail(generation string, buffer []byte) error {
+	path := t.path(generation)
+	info, err := statRegular(path)
+	if err != nil {
+		return unreadable(err)
+	}
+	if info.Size() != t.size {
+		return Damaged(fmt.Sprintf("%s has %d bytes, not %d", path, info.Size(), t.size))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return unreadable(err)
+	}
+	sum := crc32.NewIEEE()
+	_, err = io.CopyBuffer(sum, io.NewSectionReader(file, t.size-t.tailSize, t.tailSize), buffer)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return unreadable(err)
+	}
+	if sum.Sum32() != t.tailChecksum {
+		return Damaged(path + " fails its checksum")
+	}
+	return nil
+}
+
+// manifest returns the Badger MANIFEST file that lists tables.
+func manifest(tables []tableInfo) ([]byte, error) {
+	var set pb.ManifestChangeSet
+	for _, t := range tables {
+		set.Changes = append(set.Changes, &pb.ManifestChange{Id: t.id, Op: pb.ManifestChange_CREATE, Level: badgerLevel})
+	}
+	changes, err := proto.Marshal(&set)
+	if err != nil {
+		return nil, fmt.Errorf("encoding Badger's manifest: %w", err)
+	}
+	const header = "Bdgr\x00\x00\x00\x08" // magic, no external version, Badger format 8
+	out := binary.BigEndian.AppendUint32([]byte(header), uint32(len(changes)))
+	out = binary.BigEndian.AppendUint32(out, crc32.Checksum(changes, y.CastagnoliCrcTable))
+	return append(out, changes...), nil
+}

@@ -1,0 +1,151 @@
+package storage
+
+import (
+	"encoding/binary"
+	"strings"
+	"unsafe"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage/pages"
+)
+
+const (
+	// termPageBytes is the text at which a page of terms is closed.
+	termPageBytes = 4 << 10
+	// maxAffixes is what the six spare bits of a term's first byte can index.
+	maxAffixes = 64
+)
+
+// The forms of term, in the low two bits of an entry's first byte. The affix in
+// the other six is an IRI's namespace, a datatype or a language tag.
+const (
+	formIRI = iota
+	formBlank
+	formTyped
+	formTagged
+	formBits = 2
+)
+
+// termPage holds the terms at consecutive places of the dictionary. Any one can
+// be read without the others. Its layout is the kind, the first place, the
+// affixes (a count, then each with its length), the count of terms, the 16-bit
+// offset at which each entry starts, and the entries.
+type termPage struct {
+	first   uint64
+	count   int
+	size    int
+	affixes []string
+	offsets []byte
+	entries string
+}
+
+func (p *termPage) holds(place uint64) bool { return place-p.first < uint64(p.count) }
+
+func (p *termPage) start(i int) int { return int(binary.LittleEndian.Uint16(p.offsets[2*i:])) }
+
+// term returns the term at a place that p holds, or zero if it is malformed.
+func (p *termPage) term(place uint64) rdf.Term {
+	i := int(place - p.first)
+	start, end := p.start(i), len(p.entries)
+	if i+1 < p.count {
+		end = p.start(i + 1)
+	}
+	if start >= end || end > len(p.entries) || int(p.entries[start]>>formBits) >= len(p.affixes) {
+		return rdf.Term{}
+	}
+	affix, text := p.affixes[p.entries[start]>>formBits], p.entries[start+1:end]
+	switch p.entries[start] & (1<<formBits - 1) {
+	case formIRI:
+		return rdf.IRI(affix + text)
+	case formBlank:
+		return rdf.Blank(affix + text)
+	case formTyped:
+		return rdf.Typed(text, affix)
+	default:
+		return rdf.LangString(text, affix)
+	}
+}
+
+func decodeTermPage(page []byte) (*termPage, bool) {
+	in := pages.NewDecoder(page)
+	if in.Uint() != uint64(kindTerms) {
+		return nil, false
+	}
+	// Pages never change, so terms can be substrings of them.
+	text := unsafe.String(unsafe.SliceData(page), len(page))
+	rest := func() string { return text[len(text)-len(in.Rest()):] }
+
+	p := &termPage{first: in.Uint(), size: len(page), affixes: make([]string, in.Length())}
+	for i := range p.affixes {
+		length := in.Length()
+		p.affixes[i] = rest()[:length]
+		in.Skip(length)
+	}
+	p.count = in.Length()
+	p.offsets = in.Rest()
+	in.Skip(2 * p.count)
+	p.entries = rest()
+	return p, !in.Failed() && p.count > 0
+}
+
+// termPageBuilder collects the terms of one page.
+type termPageBuilder struct {
+	first   uint64
+	affixes []string
+	offsets []byte
+	entries []byte
+}
+
+func (b *termPageBuilder) count() int { return len(b.offsets) / 2 }
+
+// full reports whether the page must be finished before another term is added.
+func (b *termPageBuilder) full() bool {
+	return len(b.entries) >= termPageBytes || len(b.affixes) == maxAffixes
+}
+
+func (b *termPageBuilder) add(term rdf.Term) {
+	form, affix, text := splitTerm(term)
+	index := len(b.affixes) - 1
+	for index >= 0 && b.affixes[index] != affix {
+		index--
+	}
+	if index < 0 {
+		index, b.affixes = len(b.affixes), append(b.affixes, affix)
+	}
+	b.offsets = binary.LittleEndian.AppendUint16(b.offsets, uint16(len(b.entries)))
+	b.entries = append(append(b.entries, byte(index<<formBits|form)), text...)
+}
+
+func splitTerm(term rdf.Term) (form int, affix, text string) {
+	text = term.Value()
+	switch {
+	case term.Kind() == rdf.KindIRI:
+		cut := len(text)
+		for cut > 0 && text[cut-1] != '/' && text[cut-1] != '#' && text[cut-1] != ':' {
+			cut--
+		}
+		return formIRI, text[:cut], text[cut:]
+	case term.Kind() == rdf.KindBlank:
+		cut := strings.LastIndexByte(text, blankSeparator) + 1
+		return formBlank, text[:cut], text[cut:]
+	case term.Language() != "":
+		return formTagged, term.Language(), text
+	case term.Datatype() == rdf.XSDString:
+		return formTyped, "", text
+	}
+	return formTyped, term.Datatype(), text
+}
+
+// finish returns the page and starts the one that follows it.
+func (b *termPageBuilder) finish() []byte {
+	header := binary.AppendUvarint([]byte{byte(kindTerms)}, b.first)
+	header = binary.AppendUvarint(header, uint64(len(b.affixes)))
+	for _, affix := range b.affixes {
+		header = append(binary.AppendUvarint(header, uint64(len(affix))), affix...)
+	}
+	header = binary.AppendUvarint(header, uint64(b.count()))
+	page := make([]byte, 0, len(header)+len(b.offsets)+len(b.entries))
+	page = append(append(append(page, header...), b.offsets...), b.entries...)
+	*b = termPageBuilder{first: b.first + uint64(b.count()), affixes: b.affixes[:0], offsets: b.offsets[:0], entries: b.entries[:0]}
+	return page
+}

@@ -1,0 +1,96 @@
+package storage
+
+import (
+	"errors"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage/pages"
+)
+
+var (
+	errNotWritable = errors.New("the transaction is read-only: write in Update, not View")
+	errTxEnded     = errors.New("the transaction has ended: use it only inside View or Update")
+)
+
+// Tx is one version of the store, with any changes made so far. It is for one
+// goroutine.
+//
+// Its methods return no errors. The first failure is kept for [Tx.Err], reads
+// give nothing from then on, and the transaction cannot commit.
+type Tx struct {
+	state
+	revision string
+	cache    pageCache
+	recent   recentTermPages
+
+	writable       bool
+	editor         treeEditor
+	newTerms       termSet
+	queued         []Key // quads to insert, or with queuedRemoval to delete
+	queuedRemoval  bool
+	added, removed int
+}
+
+func newTx(base pages.Reader, s state, revision string, writable bool) *Tx {
+	tx := &Tx{state: s, revision: revision, cache: newPageCache(base), writable: writable}
+	tx.editor.cache = &tx.cache
+	return tx
+}
+
+func newEmptyTx() *Tx { return newTx(pages.Memory{}, state{}, "", true) }
+
+// end makes any later use an error rather than a read of unmapped files.
+func (tx *Tx) end() { tx.cache.fail(errTxEnded) }
+
+// Err returns the first failure of any call on tx.
+func (tx *Tx) Err() error { return tx.cache.err }
+
+// Revision returns the revision of the store that tx started from.
+func (tx *Tx) Revision() string { return tx.revision }
+
+// Writable reports whether tx belongs to an update.
+func (tx *Tx) Writable() bool { return tx.writable }
+
+// index returns an index with every queued write applied.
+func (tx *Tx) index(o Order) tree {
+	tx.flush()
+	return tx.trees[o]
+}
+
+// Len returns the number of quads.
+func (tx *Tx) Len() int { return tx.index(SPOG).count }
+
+// Cursor returns a cursor on an index.
+func (tx *Tx) Cursor(o Order) *Cursor { return &Cursor{cache: &tx.cache, tree: tx.index(o)} }
+
+// Rank returns how many keys of an index come before those that start with the
+// first n columns of prefix, and how many do start so.
+func (tx *Tx) Rank(o Order, prefix Key, n int) (first, count int) {
+	return tx.index(o).span(&tx.cache, &prefix, n)
+}
+
+// KeyAt returns the key with a rank in an index, or zero when there is none.
+func (tx *Tx) KeyAt(o Order, rank int) Key { return tx.index(o).keyAt(&tx.cache, rank) }
+
+// NamedGraphs returns the names of the graphs, empty ones too, in rising order.
+func (tx *Tx) NamedGraphs() []ID {
+	tx.flush()
+	cursor := Cursor{cache: &tx.cache, tree: tx.trees[kindGraphs]}
+	var names []ID
+	for cursor.Seek(Key{}, 0); cursor.Next(); {
+		names = append(names, cursor.At(0))
+	}
+	return names
+}
+
+// HasGraph reports whether there is a named graph, even an empty one.
+func (tx *Tx) HasGraph(name ID) bool {
+	tx.flush()
+	_, count := tx.trees[kindGraphs].span(&tx.cache, &Key{name}, 1)
+	return count > 0
+}
+
+// Quad decodes a key of SPOG.
+func (tx *Tx) Quad(spog Key) rdf.Quad {
+	return rdf.Quad{Subject: tx.Term(spog[0]), Predicate: tx.Term(spog[1]), Object: tx.Term(spog[2]), Graph: tx.Term(spog[3])}
+}
