@@ -1,0 +1,178 @@
+package eval
+
+import (
+	"github.com/base/base/internal/storage"
+	"github.com/base/base/query/internal/dataset"
+	"github.com/base/base/query/internal/plan"
+	"github.com/base/base/query/internal/table"
+)
+
+// closure matches path*, path+ and path?, breadth first.
+type closure struct {
+	*machine
+	*plan.Closure
+	next              step
+	forward, backward search
+
+	starts *table.Set
+	edges  step
+	quads  *scan // finds the nodes of the active graph
+}
+
+// search finds the nodes that one start reaches, only as far as it is asked to.
+// What it has found stays for as long as the start and the graph do.
+type search struct {
+	*closure
+	steps    plan.Pipeline
+	from, to int // the slots of one step
+
+	step         step
+	start, graph storage.ID
+	reached      *table.Set // also the queue, from expanded on
+	expanded     int
+}
+
+func (m *machine) closure(o *plan.Closure, next step) step {
+	c := &closure{machine: m, Closure: o, next: next, starts: table.NewSet(m.budget, 1)}
+	c.forward = search{closure: c, steps: o.Forward, from: o.Start, to: o.End}
+	c.backward = search{closure: c, steps: o.Backward, from: o.End, to: o.Start}
+	free := plan.Place{Slot: len(m.row)} // never bound: the scan is only read from
+	c.quads = &scan{machine: m, Scan: &plan.Scan{Places: [4]plan.Place{free, {Slot: free.Slot + 1}, {Slot: free.Slot + 2}, o.Graph}}}
+	return c.run
+}
+
+func (c *closure) run() bool {
+	from, to := c.at(c.From), c.at(c.To)
+	switch {
+	case from == 0 && to == 0:
+		return c.fromEveryStart()
+	case c.Zero && !c.Nested && !c.constant(c.From) && !c.constant(c.To) && !c.isNode(max(from, to)):
+		return c.budget.Alive() // two variables match only the graph's own nodes
+	}
+	return c.between(from, to)
+}
+
+func (c *closure) constant(p plan.Place) bool { return !p.IsSlot() || c.fixed[p.Slot] != 0 }
+
+// between matches the path with at least one end known.
+func (c *closure) between(from, to storage.ID) bool {
+	switch {
+	case to == 0:
+		return c.forward.each(from, c.To.Slot)
+	case from == 0:
+		return c.backward.each(to, c.From.Slot)
+	case !c.To.IsSlot() && c.From.IsSlot():
+		return c.passIf(c.backward.reaches(to, from))
+	}
+	return c.passIf(c.forward.reaches(from, to))
+}
+
+func (c *closure) passIf(ok bool) bool { return c.budget.Alive() && (!ok || c.next()) }
+
+func (c *closure) fromEveryStart() bool {
+	c.findStarts()
+	more := c.budget.Alive()
+	for n := 0; n < c.starts.Len() && more; n++ {
+		c.row[c.From.Slot] = c.starts.At(n, 0)
+		more = c.between(c.row[c.From.Slot], c.row[c.To.Slot])
+	}
+	c.row[c.From.Slot] = 0
+	return more
+}
+
+// findStarts lists the nodes where a path can begin.
+func (c *closure) findStarts() {
+	c.starts.Reset()
+	if !c.Zero {
+		if c.edges == nil {
+			c.edges = c.pipeline(c.Edges, func() bool {
+				c.starts.AddID(c.row[c.Start])
+				return c.budget.Alive()
+			})
+		}
+		c.edges()
+		return
+	}
+	if dataset.IsTemporary(c.at(c.Graph)) {
+		return
+	}
+	quads := c.quads.open(storage.Key{dataset.Graph: c.at(c.Graph)})
+	for n := quads.read(); n > 0; n = quads.read() {
+		for i := range n {
+			c.starts.AddID(quads.batch[dataset.Subject][i])
+			c.starts.AddID(quads.batch[dataset.Object][i])
+		}
+	}
+}
+
+// isNode reports whether id is a subject or an object in the active graph.
+func (c *closure) isNode(id storage.ID) bool {
+	graph := c.at(c.Graph)
+	if dataset.IsTemporary(id) || dataset.IsTemporary(graph) {
+		return false
+	}
+	return c.quads.open(storage.Key{dataset.Subject: id, dataset.Graph: graph}).any() ||
+		c.quads.open(storage.Key{dataset.Object: id, dataset.Graph: graph}).any()
+}
+
+// begin sets the search's start, and takes the first step from it.
+func (s *search) begin(start storage.ID) {
+	if s.step == nil {
+		// Compiled late: nested closures would otherwise double at each level.
+		s.reached = table.NewSet(s.budget, 1)
+		s.step = s.pipeline(s.steps, func() bool {
+			s.reached.AddID(s.row[s.to])
+			return s.budget.Alive()
+		})
+	}
+	if graph := s.at(s.Graph); s.start != start || s.graph != graph {
+		s.start, s.graph, s.expanded = start, graph, 0
+		s.reached.Reset()
+		if s.Zero {
+			s.reached.AddID(start)
+			s.expanded = 1
+		}
+		s.expand(start)
+	}
+}
+
+func (s *search) expand(node storage.ID) {
+	s.row[s.from] = node
+	s.step()
+	s.row[s.from] = 0
+}
+
+// advance expands one more node, and reports whether there was one.
+func (s *search) advance() bool {
+	if !s.Many || s.expanded == s.reached.Len() || !s.budget.Alive() {
+		return false
+	}
+	s.expanded++
+	s.expand(s.reached.At(s.expanded-1, 0))
+	return true
+}
+
+func (s *search) reaches(start, goal storage.ID) bool {
+	s.begin(start)
+	for !s.reached.HasID(goal) {
+		if !s.advance() {
+			return false
+		}
+	}
+	return true
+}
+
+// each binds a slot to every node that start reaches.
+func (s *search) each(start storage.ID, slot int) bool {
+	s.begin(start)
+	more := true
+	for n := 0; more && (n < s.reached.Len() || s.advance()); {
+		if n < s.reached.Len() {
+			s.row[slot] = s.reached.At(n, 0)
+			more = s.passIf(true)
+			n++
+		}
+	}
+	s.row[slot] = 0
+	return more && s.budget.Alive()
+}

@@ -1,0 +1,172 @@
+// Package eval runs a plan. Call [Run].
+//
+// Each step compiles to a closure that extends one shared row of ids in place,
+// calls the next step, and puts the row back as it was. Nothing is copied or
+// allocated for a row, and a LIMIT stops every loop at once.
+package eval
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage"
+	"github.com/base/base/query/internal/budget"
+	"github.com/base/base/query/internal/dataset"
+	"github.com/base/base/query/internal/expr"
+	"github.com/base/base/query/internal/plan"
+)
+
+// Options are the settings of a run.
+type Options struct {
+	Base string
+	Now  time.Time
+	// Counts, if not nil, receives how many rows each step yields.
+	Counts map[*plan.Step]*int64
+}
+
+// Solution is the row at the end of a plan. It is valid during one call of yield.
+type Solution struct{ m *machine }
+
+// Term returns the term of the plan's nth output.
+func (s Solution) Term(n int) rdf.Term {
+	slot := s.m.plan.Outputs[n]
+	if s.m.row[slot] == inCell {
+		return s.m.cells[slot].value.Term()
+	}
+	return s.m.data.Term(s.m.row[slot])
+}
+
+// ID returns the id of the plan's nth output, as [dataset.Dataset.ID] would.
+func (s Solution) ID(n int) storage.ID { return s.m.canonical(s.m.plan.Outputs[n]) }
+
+// Run calls yield for each solution until it returns false.
+func Run(p *plan.Plan, d *dataset.Dataset, o Options, yield func(Solution) bool) error {
+	m := &machine{
+		plan: p, data: d, budget: d.Budget, counts: o.Counts,
+		row:   make([]storage.ID, len(p.Slots)),
+		fixed: make([]storage.ID, len(p.Slots)),
+		kept:  make([]bool, len(p.Slots)),
+		scope: expr.Scope{Base: o.Base, Now: o.Now, Fail: d.Budget.Fail},
+	}
+	for i, slot := range p.Slots {
+		m.fixed[i] = d.ID(slot.Parameter)
+	}
+	copy(m.row, m.fixed)
+	run := m.pipeline(p.Root, func() bool { return m.budget.Alive() && yield(Solution{m}) })
+	if m.budget.Alive() {
+		run()
+	}
+	return d.Err()
+}
+
+// step goes on from the row as it stands, and reports whether more rows are
+// wanted. It leaves the row as it found it, whatever it returns.
+type step func() bool
+
+// machine is the state of one run.
+type machine struct {
+	plan   *plan.Plan
+	data   *dataset.Dataset
+	budget *budget.Budget
+	counts map[*plan.Step]*int64
+
+	row []storage.ID
+	// fixed holds the parameters, and the terms that enclosing EXISTS substitute.
+	// They act as constants: hiding a slot resets it to this.
+	fixed []storage.ID
+	// kept marks the slots whose ids some step stores beyond the current row.
+	kept   []bool
+	cells  []cell
+	scope  expr.Scope
+	serial uint64
+}
+
+// pipeline compiles steps, the last of which calls next.
+func (m *machine) pipeline(steps plan.Pipeline, next step) step {
+	for i := len(steps) - 1; i >= 0; i-- {
+		if m.counts != nil {
+			next = m.counted(steps[i], next)
+		}
+		next = m.operator(steps[i].Operator, next)
+	}
+	return next
+}
+
+func (m *machine) counted(s *plan.Step, next step) step {
+	if m.counts[s] == nil {
+		m.counts[s] = new(int64)
+	}
+	count := m.counts[s]
+	return func() bool {
+		*count++
+		return next()
+	}
+}
+
+func (m *machine) operator(operator plan.Operator, next step) step {
+	switch o := operator.(type) {
+	case *plan.Scan:
+		return m.scan(o, next)
+	case *plan.Values:
+		return newRelation(m, o.Slots, o.Rows, next).join
+	case *plan.Graphs:
+		return m.graphs(o, next)
+	case *plan.Closure:
+		return m.closure(o, next)
+	case *plan.Union:
+		return m.union(o, next)
+	case *plan.Optional:
+		return m.optional(o, next)
+	case *plan.Minus:
+		return m.minus(o, next)
+	case *plan.Filter:
+		return m.filter(o, next)
+	case *plan.Bind:
+		return m.bind(o, next)
+	case *plan.Hide:
+		return m.hide(o, next)
+	case *plan.Materialize:
+		return m.materialize(o, next)
+	case *plan.Group:
+		return m.group(o, next)
+	case *plan.Sort:
+		return m.sort(o, next)
+	case *plan.Distinct:
+		return m.distinct(o, next)
+	case *plan.Slice:
+		return m.slice(o, next)
+	}
+	m.budget.Fail(fmt.Errorf("cannot evaluate a step of type %T", operator))
+	return next
+}
+
+// at returns the id in a place, or 0.
+func (m *machine) at(p plan.Place) storage.ID {
+	if p.IsSlot() {
+		return m.row[p.Slot]
+	}
+	return p.ID
+}
+
+// keep notes that a step stores the ids of some slots. It must be called before
+// the steps that bind them are compiled.
+func (m *machine) keep(slots ...int) {
+	for _, slot := range slots {
+		m.kept[slot] = true
+	}
+}
+
+// gather copies the slots of a row to ids.
+func gather(ids, row []storage.ID, slots []int) {
+	for i, slot := range slots {
+		ids[i] = row[slot]
+	}
+}
+
+// scatter copies ids to the slots of a row.
+func scatter(row []storage.ID, slots []int, ids []storage.ID) {
+	for i, slot := range slots {
+		row[slot] = ids[i]
+	}
+}

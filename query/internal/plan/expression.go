@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage"
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/table"
+)
+
+// Expression is an expression with slots for its variables and a plan for each
+// EXISTS in it.
+type Expression struct {
+	Source algebra.Expression
+	Exists []*Exists
+	scope  *scope
+	reads  slotSet
+}
+
+// Exists is the pattern of an EXISTS.
+type Exists struct {
+	Source    *algebra.Exists
+	Body      Pipeline
+	Mentioned []int // the slots whose terms are substituted
+	pattern   *node
+}
+
+// Slot returns the slot of one of e's variables.
+func (e *Expression) Slot(v algebra.Var) int { return e.scope.slots[v] }
+
+// Reads returns the slots that e's value depends on, parameters aside.
+func (e *Expression) Reads() []int { return e.reads.list() }
+
+// Variable returns the slot if e is just a variable, and otherwise -1.
+func (e *Expression) Variable() int {
+	if v, ok := e.Source.(algebra.Var); ok {
+		return e.Slot(v)
+	}
+	return -1
+}
+
+func reads(expressions []*Expression) (slots slotSet) {
+	for _, e := range expressions {
+		slots = slots.union(e.reads)
+	}
+	return slots
+}
+
+func (l *lowerer) expression(source algebra.Expression) *Expression {
+	e := &Expression{Source: source, scope: l.scope}
+	algebra.WalkExpression(source, func(part algebra.Expression) {
+		switch part := part.(type) {
+		case algebra.Var:
+			if slot := l.slot(part); l.parameter(part).IsZero() && !e.reads.has(slot) {
+				e.reads = e.reads.union(setOf(slot))
+			}
+		case *algebra.Exists:
+			pattern := l.pattern(part.Pattern)
+			exists := &Exists{Source: part, pattern: pattern, Mentioned: pattern.mentioned.list()}
+			l.written(exists.Mentioned...)
+			e.Exists = append(e.Exists, exists)
+			e.reads = e.reads.union(pattern.mentioned)
+		}
+	})
+	return e
+}
+
+// conditions lowers filter conditions, each operand of && on its own.
+func (l *lowerer) conditions(sources []algebra.Expression) (list []*Expression) {
+	for _, source := range sources {
+		if and, ok := source.(*algebra.And); ok && !l.AsWritten {
+			list = append(list, l.conditions(and.Operands)...)
+		} else {
+			list = append(list, l.expression(source))
+		}
+	}
+	return list
+}
+
+// filter lowers FILTER. A condition that only lists the terms a variable may
+// have becomes a join with those terms, from which an index can be entered.
+func (l *lowerer) filter(input *node, conditions []*Expression) *node {
+	var rest []*Expression
+	parts := []*node{l.inGraph(input, reads(conditions))}
+	for _, c := range conditions {
+		choice := choice{lowerer: l}
+		if l.AsWritten || !choice.read(c.Source) || !input.certain.has(c.Slot(choice.variable)) {
+			rest = append(rest, c)
+			continue
+		}
+		parts = append(parts, l.oneOf(c.Slot(choice.variable), choice.ids))
+	}
+	return filter(l.join(parts...), rest)
+}
+
+// oneOf returns the node that binds a slot to each distinct id.
+func (l *lowerer) oneOf(slot int, ids []storage.ID) *node {
+	set := table.NewSet(l.Dataset.Budget, 1)
+	for _, id := range ids {
+		set.AddID(id)
+	}
+	return l.leaf(&Values{Slots: []int{slot}, Rows: &set.Rows}, slot)
+}
+
+// choice recognises conditions of the form ?v = a || ?v IN (b, c), over terms
+// that equal nothing but themselves: IRIs and plain strings.
+type choice struct {
+	*lowerer
+	variable algebra.Var
+	ids      []storage.ID
+}
+
+func (c *choice) read(e algebra.Expression) bool {
+	switch e := e.(type) {
+	case *algebra.Compare:
+		return e.Operator == algebra.Equal && c.pair(e.Left, e.Right)
+	case *algebra.Call:
+		return e.Function == algebra.FuncSameTerm && c.pair(e.Arguments[0], e.Arguments[1])
+	case *algebra.In:
+		return !e.Negated && all(e.List, func(item algebra.Expression) bool { return c.add(e.Operand, item) })
+	case *algebra.Or:
+		return all(e.Operands, c.read)
+	}
+	return false
+}
+
+func all(list []algebra.Expression, test func(algebra.Expression) bool) bool {
+	for _, e := range list {
+		if !test(e) {
+			return false
+		}
+	}
+	return len(list) > 0
+}
+
+func (c *choice) pair(a, b algebra.Expression) bool { return c.add(a, b) || c.add(b, a) }
+
+func (c *choice) add(variable, value algebra.Expression) bool {
+	v, ok := variable.(algebra.Var)
+	if !ok || !c.parameter(v).IsZero() || (c.variable != "" && c.variable != v) {
+		return false
+	}
+	var term rdf.Term
+	switch value := value.(type) {
+	case algebra.Constant:
+		term = value.Term
+	case algebra.Var:
+		term = c.parameter(value)
+	}
+	if term.Kind() != rdf.KindIRI && term.Datatype() != rdf.XSDString {
+		return false
+	}
+	c.variable, c.ids = v, append(c.ids, c.Dataset.ID(term))
+	return true
+}

@@ -1,0 +1,213 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage"
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/table"
+)
+
+// ErrService is the error for SERVICE without SILENT.
+var ErrService = errors.New("SERVICE is not supported: import the remote data and query it here")
+
+// lowerer turns algebra into nodes.
+type lowerer struct {
+	*planner
+	scope *scope
+	graph Place // the active graph
+}
+
+// join returns the join of the parts, which it may change.
+func (l *lowerer) join(parts ...*node) *node {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	if l.AsWritten {
+		return flatJoin(parts...)
+	}
+	return hoistingJoin(parts)
+}
+
+func (l *lowerer) leaf(operator Operator, slots ...int) *node {
+	l.written(slots...)
+	return leaf(operator, slots...)
+}
+
+func (l *lowerer) patterns(patterns []algebra.Pattern) []*node {
+	nodes := make([]*node, len(patterns))
+	for i, p := range patterns {
+		nodes[i] = l.pattern(p)
+	}
+	return nodes
+}
+
+func (l *lowerer) pattern(p algebra.Pattern) *node {
+	if !l.spend(1) {
+		return flatJoin()
+	}
+	switch p := p.(type) {
+	case *algebra.BGP:
+		return l.triples(p.Triples)
+	case *algebra.Path:
+		var parts []*node
+		from, to := l.place(p.Subject, &parts), l.place(p.Object, &parts)
+		return flatJoin(append(parts, l.path(from, p.Path, to, false))...)
+	case *algebra.Join:
+		return l.join(l.patterns(p.Patterns)...)
+	case *algebra.Union:
+		return union(l.patterns(p.Patterns))
+	case *algebra.LeftJoin:
+		left, right, conditions := l.pattern(p.Left), l.pattern(p.Right), l.conditions(p.Conditions)
+		return optional(l.inGraph(left, right.mentioned.union(reads(conditions))), right, conditions)
+	case *algebra.Minus:
+		return l.minus(l.pattern(p.Left), l.pattern(p.Right))
+	case *algebra.Filter:
+		return l.filter(l.pattern(p.Pattern), l.conditions(p.Conditions))
+	case *algebra.Extend:
+		return l.extend(p)
+	case *algebra.Graph:
+		return l.graphPattern(p)
+	case *algebra.Values:
+		return l.values(p)
+	case *algebra.Group:
+		return l.group(p)
+	case *algebra.Service:
+		if !p.Silent {
+			l.Dataset.Budget.Fail(ErrService)
+		}
+		return flatJoin()
+	case *algebra.Slice, *algebra.Distinct, *algebra.Reduced, *algebra.Project, *algebra.OrderBy:
+		return l.modified(p)
+	}
+	l.Dataset.Budget.Fail(fmt.Errorf("cannot plan a pattern of type %T", p))
+	return flatJoin()
+}
+
+func (l *lowerer) triples(triples []algebra.Triple) *node {
+	parts := make([]*node, 0, len(triples))
+	for _, t := range triples {
+		if !l.spend(1) {
+			break
+		}
+		scan := l.scan(l.place(t.Subject, &parts), l.place(t.Predicate, &parts), l.place(t.Object, &parts), nil)
+		parts = append(parts, scan)
+	}
+	return flatJoin(parts...)
+}
+
+func (l *lowerer) scan(s, p, o Place, except []storage.ID) *node {
+	return l.leaf(&Scan{Places: [4]Place{s, p, o, l.graph}, Except: except}, s.Slot, p.Slot, o.Slot, l.graph.Slot)
+}
+
+// term returns the term that n stands for, or zero if it is a free variable.
+func (l *lowerer) term(n algebra.Node) rdf.Term {
+	if n.IsVar() {
+		return l.parameter(n.Var)
+	}
+	return n.Term
+}
+
+// place lowers a variable or a term. A literal that the store spells in several
+// ways becomes a variable, which a node added to parts binds to each spelling.
+func (l *lowerer) place(n algebra.Node, parts *[]*node) Place {
+	term := l.term(n)
+	if term.IsZero() {
+		return Place{Slot: l.slot(n.Var)}
+	}
+	ids := l.Dataset.Spellings(term)
+	if len(ids) == 1 {
+		return Constant(ids[0])
+	}
+	slot := l.newSlot("")
+	*parts = append(*parts, l.oneOf(slot, ids))
+	return Place{Slot: slot}
+}
+
+func (l *lowerer) values(p *algebra.Values) *node {
+	values := &Values{Slots: l.slotsOf(p.Vars), Rows: table.NewRows(l.Dataset.Budget, len(p.Vars))}
+	values.Rows.Reserve(len(p.Rows))
+	certain, ids := slices.Clone(values.Slots), make([]storage.ID, len(p.Vars))
+	for _, row := range p.Rows {
+		if !l.Dataset.Budget.Alive() {
+			break
+		}
+		for i, term := range row {
+			if ids[i] = l.Dataset.ID(term); ids[i] == 0 {
+				certain[i] = -1
+			}
+		}
+		values.Rows.Append(ids)
+	}
+	n := l.leaf(values, values.Slots...)
+	n.certain = setOf(certain...)
+	return n
+}
+
+func (l *lowerer) minus(left, right *node) *node {
+	shared := left.possible.intersect(right.possible).without(setOf(l.graph.Slot))
+	if shared.empty() {
+		return left
+	}
+	n := over(minusNode, l.inGraph(left, right.mentioned), right.possible, slotSet{})
+	n.right, n.shared, n.mentioned = right, shared, n.mentioned.union(right.mentioned)
+	return n
+}
+
+func (l *lowerer) extend(p *algebra.Extend) *node {
+	input := l.pattern(p.Pattern)
+	var assignments []Assignment
+	for _, a := range p.Assignments {
+		if l.spend(1) {
+			assignments = append(assignments, Assignment{l.slot(a.Var), l.expression(a.Expression)})
+		}
+	}
+	return l.bind(input, assignments)
+}
+
+func (l *lowerer) bind(input *node, assignments []Assignment) *node {
+	for _, a := range assignments {
+		l.written(a.Slot)
+		input = l.inGraph(input, a.Value.reads)
+	}
+	return bind(input, assignments)
+}
+
+// graphPattern lowers GRAPH. A variable graph is a slot that the quad patterns
+// inside bind, so the pattern runs once and not once for each graph.
+func (l *lowerer) graphPattern(p *algebra.Graph) *node {
+	inner := *l
+	if name := l.term(p.Name); !name.IsZero() {
+		inner.graph = Constant(l.Dataset.ID(name))
+		n := inner.pattern(p.Pattern)
+		if !l.Dataset.IsNamed(inner.graph.ID) {
+			return flatJoin(l.leaf(&Values{Rows: table.NewRows(l.Dataset.Budget, 0)}), n)
+		}
+		return n
+	}
+	// Inside, the variable is an ordinary one: it meets the graph only at the end.
+	var mentioned algebra.VarSet
+	mentioned.AddMentioned(p.Pattern)
+	slot := l.slot(p.Name.Var)
+	inner.graph = Place{Slot: slot}
+	if mentioned.Has(p.Name.Var) {
+		inner.graph.Slot = l.newSlot("")
+	}
+	l.activeGraphs = l.activeGraphs.union(setOf(inner.graph.Slot))
+	n := inner.inGraph(inner.pattern(p.Pattern), setOf(inner.graph.Slot))
+	if inner.graph.Slot == slot {
+		return n
+	}
+	return l.bind(n, []Assignment{{slot, l.slotExpression(inner.graph.Slot)}})
+}
+
+// inGraph makes sure that n binds the active graph, if that is among needed.
+func (l *lowerer) inGraph(n *node, needed slotSet) *node {
+	if !needed.has(l.graph.Slot) || n.certain.has(l.graph.Slot) {
+		return n
+	}
+	return flatJoin(n, l.leaf(&Graphs{l.graph.Slot}, l.graph.Slot))
+}

@@ -1,0 +1,172 @@
+package plan
+
+import "github.com/base/base/query/internal/algebra"
+
+// kind is the sort of a node.
+type kind uint8
+
+const (
+	leafNode     kind = iota // an operator that needs no planning
+	joinNode                 // of children, in any order
+	unionNode                // of children
+	optionalNode             // input, left-joined with right under conditions
+	minusNode                // input, less right
+	filterNode               // input, under conditions
+	bindNode                 // input, extended by a *Bind
+	blockNode                // input, as the body of a Group, Sort, Distinct or Slice
+)
+
+// node is a pattern with slots for variables and ids for terms, before its
+// steps are ordered.
+type node struct {
+	kind         kind
+	operator     Operator
+	children     []*node
+	input, right *node
+	conditions   []*Expression
+	shared       slotSet // of minusNode: the variables of both sides
+	graph        Place   // of blockNode: the active graph
+
+	certain   slotSet // bound in every solution
+	possible  slotSet // bound in some
+	mentioned slotSet // read or bound anywhere inside
+	// guarded are the slots that would change the node's meaning if they were
+	// bound from outside.
+	guarded slotSet
+
+	size *size // see planner.size
+}
+
+func leaf(operator Operator, slots ...int) *node {
+	set := setOf(slots...)
+	return &node{kind: leafNode, operator: operator, certain: set, possible: set, mentioned: set}
+}
+
+func union(branches []*node) *node {
+	n := &node{kind: unionNode, children: branches, certain: branches[0].certain}
+	for _, branch := range branches {
+		n.certain = n.certain.intersect(branch.certain)
+		n.possible = n.possible.union(branch.possible)
+		n.mentioned = n.mentioned.union(branch.mentioned)
+	}
+	return n
+}
+
+// over returns a node that acts on each solution of input, reading some slots
+// and perhaps binding others.
+func over(k kind, input *node, reads, binds slotSet) *node {
+	return &node{
+		kind: k, input: input,
+		certain:   input.certain,
+		possible:  input.possible.union(binds),
+		mentioned: input.mentioned.union(reads).union(binds),
+		guarded:   reads.without(input.certain),
+	}
+}
+
+func filter(input *node, conditions []*Expression) *node {
+	if len(conditions) == 0 {
+		return input
+	}
+	n := over(filterNode, input, reads(conditions), slotSet{})
+	n.conditions = conditions
+	return n
+}
+
+func optional(input, right *node, conditions []*Expression) *node {
+	n := over(optionalNode, input, right.possible.union(reads(conditions)), right.possible)
+	n.right, n.conditions, n.mentioned = right, conditions, n.mentioned.union(right.mentioned)
+	return n
+}
+
+func bind(input *node, assignments []Assignment) *node {
+	if len(assignments) == 0 {
+		return input
+	}
+	var read, bound slotSet
+	certain := input.certain
+	for _, a := range assignments {
+		read, bound = read.union(a.Value.reads), bound.union(setOf(a.Slot))
+		if _, constant := a.Value.Source.(algebra.Constant); constant || certain.has(a.Value.Variable()) {
+			certain = certain.union(setOf(a.Slot))
+		}
+	}
+	n := over(bindNode, input, read, bound)
+	n.operator, n.certain = &Bind{assignments}, certain
+	return n
+}
+
+// flatJoin returns the join of the parts, with the members of those that are
+// joins themselves.
+func flatJoin(parts ...*node) *node {
+	n := &node{kind: joinNode, children: make([]*node, 0, len(parts))}
+	for _, part := range parts {
+		if part.kind == joinNode {
+			n.children = append(n.children, part.children...)
+		} else {
+			n.children = append(n.children, part)
+		}
+		n.absorb(part)
+	}
+	if len(n.children) == 1 {
+		return n.children[0]
+	}
+	return n
+}
+
+// absorb widens n's sets for a join with other.
+func (n *node) absorb(other *node) {
+	n.certain = n.certain.union(other.certain)
+	n.possible = n.possible.union(other.possible)
+	n.mentioned = n.mentioned.union(other.mentioned)
+}
+
+// maxHoists bounds the search in [hoistingJoin], so that a long run of
+// OPTIONALs between patterns is planned in linear time.
+const maxHoists = 32
+
+// hoistingJoin joins the parts, and moves each OPTIONAL, MINUS, FILTER and BIND
+// that the other parts cannot affect to after the join. More patterns are then
+// ordered together.
+func hoistingJoin(parts []*node) *node {
+	var hoisted []*node
+	for i := 0; i < len(parts) && len(parts) <= maxHoists; i++ {
+		var others slotSet
+		for j, other := range parts {
+			if j != i {
+				others = others.union(other.possible)
+			}
+		}
+		for len(hoisted) < maxHoists && parts[i].commutesWith(others) {
+			hoisted = append(hoisted, parts[i])
+			parts[i] = parts[i].input
+		}
+	}
+	joined := flatJoin(parts...)
+	for i := len(hoisted) - 1; i >= 0; i-- {
+		moved := *hoisted[i]
+		moved.input, moved.guarded = joined, moved.guarded.without(joined.certain)
+		moved.absorb(joined)
+		joined = &moved
+	}
+	return joined
+}
+
+// commutesWith reports whether n's last operator may just as well be applied
+// after a join with a pattern that binds others.
+func (n *node) commutesWith(others slotSet) bool {
+	if n.input == nil || n.kind == blockNode {
+		return false
+	}
+	return !n.guarded.meets(others) && !n.binds().meets(others)
+}
+
+// binds returns the slots that n assigns, if it is a BIND.
+func (n *node) binds() (slots slotSet) {
+	if b, ok := n.operator.(*Bind); ok {
+		for _, a := range b.Assignments {
+			slots = slots.union(setOf(a.Slot))
+		}
+	}
+	return slots
+}

@@ -1,0 +1,220 @@
+package plan
+
+import "slices"
+
+// state is what the planner knows of the row at a point of a pipeline.
+type state struct {
+	certain, maybe slotSet
+	outer          slotSet // slots that an enclosing EXISTS may substitute
+	rows           float64
+	repeated       bool // whether more than one row can come this way
+}
+
+// bound returns the slots that estimates take for bound.
+func (s state) bound() slotSet { return s.maybe.union(s.outer) }
+
+// builder lays out one pipeline.
+type builder struct {
+	*planner
+	state
+	steps   Pipeline
+	waiting []*condition
+}
+
+func (p *planner) pipeline(n *node, s state) Pipeline {
+	b := &builder{planner: p, state: s}
+	b.add(n)
+	return b.steps
+}
+
+// branch returns a builder for a pipeline that starts from the row as it is now.
+func (b *builder) branch() *builder { return &builder{planner: b.planner, state: b.state} }
+
+func (b *builder) emit(operator Operator, rows float64) {
+	b.rows = min(rows, maxRows)
+	b.steps = append(b.steps, &Step{Operator: operator, Rows: b.rows})
+}
+
+// passed notes that the row now holds a solution of n.
+func (b *builder) passed(n *node) {
+	b.certain, b.maybe = b.certain.union(n.certain), b.maybe.union(n.possible)
+	b.repeated = b.repeated || n.kind != joinNode
+}
+
+// add appends the steps that join the row with n's solutions.
+func (b *builder) add(n *node) {
+	if !b.Dataset.Budget.Alive() {
+		return
+	}
+	hidden := n.guarded.intersect(b.maybe)
+	if b.AsWritten && n.kind != leafNode {
+		hidden = hidden.union(n.mentioned.intersect(b.maybe).without(b.activeGraphs))
+	}
+	switch {
+	case b.repeated && (n.kind == blockNode || !hidden.empty()) && !b.entered(n, hidden):
+		b.materialize(n)
+	case !hidden.empty():
+		b.hide(n, hidden)
+	default:
+		b.addOpen(n)
+	}
+	b.passed(n)
+	b.placeConditions(cheap)
+}
+
+// entered reports whether the row narrows n's work even with some slots hidden.
+func (b *builder) entered(n *node, hidden slotSet) bool {
+	if b.AsWritten {
+		return true
+	}
+	return n.kind != blockNode && n.certain.without(hidden).without(b.activeGraphs).meets(b.maybe)
+}
+
+func (b *builder) hide(n *node, hidden slotSet) {
+	body := b.branch()
+	body.certain, body.maybe = b.certain.without(hidden), b.maybe.without(hidden)
+	body.addOpen(n)
+	b.emit(&Hide{Slots: hidden.list(), Body: body.steps}, body.rows)
+}
+
+func (b *builder) materialize(n *node) {
+	rows := b.rows * b.fanOut(n, b.bound())
+	domains := b.saveDomains(n.possible)
+	body := b.pipeline(n, state{outer: b.outer, rows: 1})
+	domains.restore()
+	b.meet(n, b.bound(), rows)
+	b.emit(&Materialize{Body: body, Columns: n.possible.list(), Mentioned: n.mentioned.list()}, rows)
+}
+
+// addOpen is add for a node that the row's bindings may reach into.
+func (b *builder) addOpen(n *node) {
+	switch n.kind {
+	case leafNode:
+		b.addLeaf(n)
+	case joinNode:
+		b.addJoin(n)
+	case unionNode:
+		b.addUnion(n)
+	case filterNode:
+		b.addFiltered(n.input, n.conditions, n.input.possible)
+	case optionalNode:
+		b.addOptional(n)
+	case minusNode:
+		b.addMinus(n)
+	case bindNode:
+		b.addBind(n)
+	case blockNode:
+		b.addBlock(n)
+	}
+}
+
+func (b *builder) addLeaf(n *node) {
+	if c, ok := n.operator.(*Closure); ok {
+		b.enterGraph(c.Graph)
+	}
+	rows := b.rows * b.fanOut(n, b.bound())
+	b.meet(n, b.bound(), rows)
+	b.emit(n.operator, rows)
+}
+
+// enterGraph binds or checks the active graph for an operator that works in one at a time.
+func (b *builder) enterGraph(graph Place) {
+	if graph.IsSlot() {
+		graphs := leaf(&Graphs{graph.Slot}, graph.Slot)
+		b.addLeaf(graphs)
+		b.passed(graphs)
+	}
+}
+
+func (b *builder) addJoin(n *node) {
+	members := n.children
+	if !b.AsWritten {
+		members = b.order(members, b.state, b.waiting)
+	}
+	for _, member := range members {
+		b.beforeGrowth(member)
+		b.add(member)
+	}
+}
+
+func (b *builder) addUnion(n *node) {
+	b.placeConditions(costly)
+	inside := b.take(func(c *condition) bool {
+		return c.movable && len(c.Exists) == 0 && c.needs.within(b.certain.union(n.certain))
+	})
+	union, rows := &Union{}, 0.0
+	for _, child := range n.children {
+		domains := b.saveDomains(child.possible)
+		branch := b.branch()
+		branch.waiting = slices.Clone(inside)
+		branch.add(child)
+		for _, c := range branch.waiting {
+			branch.place(c)
+		}
+		domains.restore()
+		union.Branches, rows = append(union.Branches, branch.steps), rows+branch.rows
+	}
+	b.meet(n, b.bound(), rows)
+	b.emit(union, rows)
+}
+
+func (b *builder) addOptional(n *node) {
+	b.add(n.input)
+	b.placeConditions(costly)
+	domains := b.saveDomains(n.right.possible.intersect(b.bound()))
+	body := b.branch()
+	body.addFiltered(n.right, n.conditions, n.right.possible)
+	domains.restore()
+	b.emit(&Optional{Body: body.steps}, max(b.rows, body.rows))
+}
+
+func (b *builder) addMinus(n *node) {
+	b.add(n.input)
+	certain := n.shared.intersect(n.right.certain)
+	uncertain := n.shared.without(certain)
+	domains := b.saveDomains(n.right.possible)
+	body := b.branch()
+	body.certain, body.maybe = b.certain.without(uncertain), b.maybe.without(uncertain)
+	if certain.empty() && !b.AsWritten {
+		body.materialize(n.right)
+	} else {
+		body.add(n.right)
+	}
+	domains.restore()
+	b.emit(&Minus{Body: body.steps, Certain: certain.list(), Uncertain: uncertain.list()}, b.rows*minusSelectivity)
+}
+
+func (b *builder) addBind(n *node) {
+	b.add(n.input)
+	b.placeConditions(costly)
+	for _, a := range n.operator.(*Bind).Assignments {
+		b.planExists(a.Value)
+		b.maybe, b.domains[a.Slot] = b.maybe.union(setOf(a.Slot)), b.rows
+	}
+	b.emit(n.operator, b.rows)
+}
+
+func (b *builder) addBlock(n *node) {
+	b.enterGraph(n.graph)
+	body := b.branch()
+	body.repeated = b.AsWritten && b.repeated
+	body.add(n.input)
+	switch operator := n.operator.(type) {
+	case *Group:
+		operator.Body = body.steps
+		for _, a := range operator.Aggregates {
+			if a.Argument != nil {
+				body.planExists(a.Argument)
+			}
+		}
+	case *Sort:
+		operator.Body = body.steps
+	case *Distinct:
+		operator.Body = body.steps
+	case *Slice:
+		operator.Body = body.steps
+	}
+	rows := b.rows * blockRows(n.operator, body.rows/max(b.rows, minRows), func(slot int) float64 { return b.domains[slot] })
+	b.narrow(n.possible, rows)
+	b.emit(n.operator, rows)
+}

@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/dataset"
+)
+
+// MaxParts is the most triple patterns, operators and variables in one pattern.
+// Rows of VALUES do not count.
+const MaxParts = 50_000
+
+// Request is what to plan.
+type Request struct {
+	Dataset    *dataset.Dataset
+	Pattern    algebra.Pattern
+	Outputs    []algebra.Var
+	Parameters map[string]rdf.Term
+	// AsWritten turns the planner off: operands are evaluated on their own and
+	// joined in the order given. Tests compare its answers with the planner's.
+	AsWritten bool
+}
+
+type planner struct {
+	Request
+	slots []Slot
+	// domains estimates, for each bound slot, how many distinct terms it holds.
+	domains []float64
+	// activeGraphs are the slots that stand for the graph of a GRAPH pattern.
+	activeGraphs slotSet
+	// sampling is set while a join is big enough for samples to pay.
+	sampling bool
+	parts    int
+}
+
+// Build plans a request.
+func Build(r Request) (*Plan, error) {
+	p := &planner{Request: r}
+	l := &lowerer{planner: p, scope: newScope(nil), graph: Constant(0)}
+	outputs := l.slotsOf(r.Outputs)
+	root := l.pattern(r.Pattern)
+	var pipeline Pipeline
+	if p.spend(0) {
+		pipeline = p.pipeline(root, state{rows: 1})
+	}
+	if err := r.Dataset.Err(); err != nil {
+		return nil, err
+	}
+	return &Plan{Root: pipeline, Slots: p.slots, Outputs: outputs, AsWritten: r.AsWritten}, nil
+}
+
+// spend counts parts of the pattern, and reports whether planning may go on.
+func (p *planner) spend(parts int) bool {
+	if p.parts += parts; p.parts+len(p.slots) > MaxParts {
+		p.Dataset.Budget.Fail(fmt.Errorf("the query has more than %d patterns, operators and variables: split it, or list its data in VALUES", MaxParts))
+	}
+	return p.Dataset.Budget.Alive()
+}

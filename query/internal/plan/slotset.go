@@ -1,0 +1,92 @@
+package plan
+
+import "math/bits"
+
+// slotSet is an immutable set of slots. It allocates only for slots past 63.
+type slotSet struct {
+	low  uint64
+	high []uint64
+}
+
+func setOf(slots ...int) (s slotSet) {
+	for _, slot := range slots {
+		switch word := slot/64 - 1; {
+		case slot < 0:
+		case word < 0:
+			s.low |= 1 << slot
+		default:
+			if word >= len(s.high) {
+				s.high = append(s.high, make([]uint64, word+1-len(s.high))...)
+			}
+			s.high[word] |= 1 << (slot % 64)
+		}
+	}
+	return s
+}
+
+func (s slotSet) word(i int) uint64 {
+	if i < len(s.high) {
+		return s.high[i]
+	}
+	return 0
+}
+
+func (s slotSet) has(slot int) bool {
+	if slot < 64 {
+		return slot >= 0 && s.low>>slot&1 != 0
+	}
+	return s.word(slot/64-1)>>(slot%64)&1 != 0
+}
+
+func (s slotSet) combine(t slotSet, words int, op func(a, b uint64) uint64) slotSet {
+	result := slotSet{low: op(s.low, t.low)}
+	for words > 0 && op(s.word(words-1), t.word(words-1)) == 0 {
+		words--
+	}
+	if words > 0 {
+		result.high = make([]uint64, words)
+		for i := range result.high {
+			result.high[i] = op(s.word(i), t.word(i))
+		}
+	}
+	return result
+}
+
+func (s slotSet) union(t slotSet) slotSet {
+	return s.combine(t, max(len(s.high), len(t.high)), func(a, b uint64) uint64 { return a | b })
+}
+
+func (s slotSet) intersect(t slotSet) slotSet {
+	return s.combine(t, min(len(s.high), len(t.high)), func(a, b uint64) uint64 { return a & b })
+}
+
+func (s slotSet) without(t slotSet) slotSet {
+	return s.combine(t, len(s.high), func(a, b uint64) uint64 { return a &^ b })
+}
+
+func (s slotSet) empty() bool { return s.low == 0 && len(s.high) == 0 }
+
+func (s slotSet) within(t slotSet) bool {
+	for i := len(s.high) - 1; i >= 0; i-- {
+		if s.high[i]&^t.word(i) != 0 {
+			return false
+		}
+	}
+	return s.low&^t.low == 0
+}
+
+func (s slotSet) meets(t slotSet) bool { return !s.intersect(t).empty() }
+
+func (s slotSet) list() []int {
+	slots := make([]int, 0, bits.OnesCount64(s.low))
+	add := func(base int, word uint64) {
+		for ; word != 0; word &= word - 1 {
+			slots = append(slots, base+bits.TrailingZeros64(word))
+		}
+	}
+	add(0, s.low)
+	for i, word := range s.high {
+		add(64*(i+1), word)
+	}
+	return slots
+}

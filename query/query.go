@@ -1,0 +1,134 @@
+// Package query runs SPARQL 1.1 queries and updates on a [graph.Store].
+//
+// Call [Prepare] or [PrepareUpdate] once, then run the result inside
+// [graph.Store.View] or [graph.Store.Update] as often as needed. Values enter a
+// request as [Bindings], never as text.
+package query
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/budget"
+	"github.com/base/base/query/internal/parser"
+	"github.com/base/base/query/internal/plan"
+	"github.com/base/base/query/internal/update"
+)
+
+// DefaultMemoryLimit is the [RunOptions.MemoryLimit] that applies when none is set.
+const DefaultMemoryLimit = 1 << 30
+
+// Errors of a run, to be tested with [errors.Is]. A syntax error is a
+// *syntax.Error, and a cancelled run returns its context's error.
+var (
+	// ErrMemoryLimit ends a run that outgrows [RunOptions.MemoryLimit].
+	ErrMemoryLimit = budget.ErrMemory
+	// ErrService refuses SERVICE, unless it is SILENT.
+	ErrService = plan.ErrService
+	// ErrLoad refuses LOAD without [RunOptions.AllowLoad], unless it is SILENT.
+	ErrLoad = update.ErrLoad
+)
+
+// Options say how to read the text of a request.
+type Options struct {
+	Name     string            // names the text in syntax errors
+	Base     string            // the IRI that relative ones are resolved against
+	Prefixes map[string]string // known without being declared; keys have no ":"
+}
+
+// Bindings are the parameters of a request, by name without "?". Each variable
+// stands for its term everywhere in the request, subqueries and templates
+// included. A variable that is absent, or bound to the zero term, is an ordinary
+// one.
+type Bindings map[string]rdf.Term
+
+// RunOptions are the settings of one run.
+type RunOptions struct {
+	Bindings Bindings
+	// UnionDefaultGraph makes patterns outside GRAPH match the merge of all
+	// graphs, unless the request names its own dataset.
+	UnionDefaultGraph bool
+	// MemoryLimit bounds, in bytes, what a query or one operation of an update
+	// holds for sorting, grouping, joins and computed terms. If it is not
+	// positive, [DefaultMemoryLimit] applies.
+	MemoryLimit int64
+	// AllowLoad lets LOAD read local files. It never reaches the network.
+	AllowLoad bool
+}
+
+func (o RunOptions) memoryLimit() int64 {
+	if o.MemoryLimit > 0 {
+		return o.MemoryLimit
+	}
+	return DefaultMemoryLimit
+}
+
+// Form is one of the four forms of a query.
+type Form uint8
+
+// The forms. Run them with [Query.Select], [Query.Ask] and [Query.Triples].
+const (
+	Select    = Form(algebra.Select)
+	Ask       = Form(algebra.Ask)
+	Construct = Form(algebra.Construct)
+	Describe  = Form(algebra.Describe)
+)
+
+// String returns the form's keyword.
+func (f Form) String() string {
+	if names := [...]string{"SELECT", "ASK", "CONSTRUCT", "DESCRIBE"}; int(f) < len(names) {
+		return names[f]
+	}
+	return "unknown"
+}
+
+// Query is a parsed query. It is safe for concurrent use, and is planned afresh
+// for each run, from the counts of the store at hand.
+type Query struct {
+	parsed    *algebra.Query
+	variables []string
+	asWritten bool // turns the planner off, for tests
+}
+
+// Prepare parses a query.
+func Prepare(text string, o Options) (*Query, error) {
+	parsed, err := parser.Query(text, parser.Options(o))
+	if err != nil {
+		return nil, err
+	}
+	q := &Query{parsed: parsed, variables: make([]string, len(parsed.Vars))}
+	for i, v := range parsed.Vars {
+		q.variables[i] = string(v)
+	}
+	return q, nil
+}
+
+// Form returns the query's form.
+func (q *Query) Form() Form { return Form(q.parsed.Form) }
+
+// Variables returns the names that a SELECT query projects, without "?".
+func (q *Query) Variables() []string { return slices.Clone(q.variables) }
+
+// Prefixes returns the prefixes that the query's own text declares.
+func (q *Query) Prefixes() map[string]string { return maps.Clone(q.parsed.Prefixes) }
+
+// Solution is one result of a SELECT query. It may be kept.
+type Solution struct {
+	query *Query
+	terms []rdf.Term
+}
+
+// Get returns a variable's term, or the zero term if it is unbound.
+func (s Solution) Get(name string) rdf.Term {
+	if s.query != nil {
+		if i := slices.Index(s.query.variables, name); i >= 0 {
+			return s.terms[i]
+		}
+	}
+	return rdf.Term{}
+}
+
+// Terms returns the terms in the order of [Query.Variables].
+func (s Solution) Terms() []rdf.Term { return s.terms }

@@ -1,0 +1,36 @@
+package query
+
+import (
+	"context"
+	"errors"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/storage"
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/parser"
+	"github.com/base/base/query/internal/update"
+)
+
+// Update is a parsed update request. It is safe for concurrent use.
+type Update struct{ parsed *algebra.Update }
+
+// PrepareUpdate parses an update request.
+func PrepareUpdate(text string, o Options) (*Update, error) {
+	parsed, err := parser.Update(text, parser.Options(o))
+	if err != nil {
+		return nil, err
+	}
+	return &Update{parsed}, nil
+}
+
+// Run applies the request's operations to tx in order, each seeing the effect of
+// those before it. Return its error from the function given to
+// [graph.Store.Update], so that nothing of a failed request is committed.
+func (u *Update) Run(ctx context.Context, o RunOptions, tx *graph.Tx) error {
+	if !(*storage.Tx)(tx).Writable() {
+		return errors.New("an update needs a transaction that can write: run it inside Store.Update")
+	}
+	return update.Run(ctx, u.parsed, update.Options{
+		Parameters: o.Bindings, UnionDefaultGraph: o.UnionDefaultGraph, MemoryLimit: o.memoryLimit(), AllowLoad: o.AllowLoad,
+	}, (*storage.Tx)(tx))
+}
