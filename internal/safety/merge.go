@@ -1,0 +1,97 @@
+package safety
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/backup"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/loops"
+)
+
+// Loops reads the copy.
+func (c Copy) Loops(ctx context.Context) ([]loops.Node, error) {
+	f, err := files.Open(filepath.Join(c.Dir, loopsFile))
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var quads []rdf.Quad
+	if err := backup.Read(ctx, f, func(q rdf.Quad) error { quads = append(quads, q); return nil }); err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name(), err)
+	}
+	return loops.Group(quads), nil
+}
+
+// A Plan is what merging some loops into a store would change.
+type Plan struct {
+	stale []rdf.Quad
+	// Nodes are the loops to add, each under the IRI that it will have.
+	Nodes []loops.Node
+}
+
+// PlanMerge finds the loops that tx lacks, or has in an older or partial form.
+// Work done since the loss stays: if it took a lost loop's slug for something
+// else, the lost one gets a suffix.
+func PlanMerge(tx *graph.Tx, saved []loops.Node) (Plan, error) {
+	var plan Plan
+	for _, node := range saved {
+		for {
+			ours, err := loops.Read(tx, node.IRI)
+			if err != nil {
+				return Plan{}, err
+			}
+			if supersedes(node, ours) {
+				plan.stale, plan.Nodes = append(plan.stale, ours.Quads...), append(plan.Nodes, node)
+			} else if !sameLoop(node, ours) {
+				node = renamed(node, rdf.IRI(node.IRI.Value()+"-restored"))
+				continue
+			}
+			break
+		}
+	}
+	return plan, nil
+}
+
+// Apply carries out the plan in the transaction that it was made in.
+func (p Plan) Apply(tx *graph.Tx) error {
+	if err := tx.Remove(p.stale...); err != nil {
+		return err
+	}
+	for _, node := range p.Nodes {
+		if err := tx.Add(node.Quads...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func supersedes(saved, ours loops.Node) bool {
+	partial := len(ours.Quads) < len(saved.Quads) &&
+		!slices.ContainsFunc(ours.Quads, func(q rdf.Quad) bool { return !slices.Contains(saved.Quads, q) })
+	return partial || saved.Time("updatedAt").After(ours.Time("updatedAt"))
+}
+
+// sameLoop tells a later state of a loop from another that has its slug.
+// Reminders of one name are always the same, and have none of these properties.
+func sameLoop(a, b loops.Node) bool {
+	for _, property := range []string{"project", "lane", "handoffDoc", "documentText"} {
+		if !strings.EqualFold(a.Text(property), b.Text(property)) {
+			return false
+		}
+	}
+	return true
+}
+
+func renamed(node loops.Node, iri rdf.Term) loops.Node {
+	quads := slices.Clone(node.Quads)
+	for i := range quads {
+		quads[i].Subject = iri
+	}
+	return loops.Node{IRI: iri, Quads: quads}
+}

@@ -1,0 +1,163 @@
+package tiers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/adopt"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
+)
+
+// Adoption is what was taken in from the original's graph.nq. A node is all the
+// quads of one subject.
+type Adoption struct {
+	File     string   `json:"file"`
+	Tier     string   `json:"tier"`
+	Quads    int      `json:"quads"`    // the distinct quads in the file
+	Added    int      `json:"added"`    // nodes new to the store
+	Updated  int      `json:"updated"`  // nodes that changed in the file alone
+	Kept     []string `json:"kept"`     // IRIs of nodes that changed on both sides; the store's version stays
+	Archived []string `json:"archived"` // slugs of handoffs that gave way to a newer one
+	BadLines int      `json:"badLines"` // lines that were skipped
+	Examples []string `json:"examples"` // what is wrong with the first few of those
+}
+
+// Warnings words what the adoption skipped or archived, if anything.
+func (a Adoption) Warnings() []string {
+	var lines []string
+	if a.BadLines > 0 {
+		lines = append(lines, fmt.Sprintf("skipped %s in %s (%s); mend the file, then run `base adopt`",
+			plain.Count(a.BadLines, "bad line"), a.File, strings.Join(a.Examples, "; ")))
+	}
+	if n := len(a.Archived); n > 0 {
+		lines = append(lines, fmt.Sprintf("archived %s of the %s tier for a newer one of the same project; `base handoff list --all` shows which",
+			plain.Count(n, "open handoff"), a.Tier))
+	}
+	return lines
+}
+
+// NeedsAdoption reports whether the tier has the original's graph.nq and no
+// store, so that its next use will take the time to read that whole file.
+func (t *Tier) NeedsAdoption() bool {
+	return files.IsRegular(t.originalPath()) && !graph.Exists(t.storeDir())
+}
+
+func (t *Tier) originalPath() string { return filepath.Join(t.Dir(), originalFile) }
+
+func (t *Tier) original() adopt.Source {
+	return adopt.Source{Path: t.originalPath(), Namespace: t.namespace, Tier: t.Name()}
+}
+
+// Adopt takes in the nodes that the tier's graph.nq has gained or changed since
+// it was last adopted. It never changes that file; if there is none, the error
+// wraps [fs.ErrNotExist].
+func (t *Tier) Adopt(ctx context.Context) (Adoption, error) {
+	if !files.IsRegular(t.originalPath()) {
+		return Adoption{}, &fs.PathError{Op: "adopt", Path: t.originalPath(), Err: fs.ErrNotExist}
+	}
+	var adoption Adoption
+	err := t.update(ctx, func(tx *graph.Tx) (err error) {
+		adoption, err = t.adoptInto(ctx, tx)
+		return err
+	})
+	return adoption, err
+}
+
+// Unadopted counts the nodes that [Tier.Adopt] would have to look at.
+func (t *Tier) Unadopted(ctx context.Context) (nodes int, err error) {
+	if !t.mayAdopt() {
+		return 0, nil
+	}
+	err = t.View(ctx, func(tx *graph.Tx) (err error) {
+		nodes, err = t.original().Pending(ctx, tx)
+		return err
+	})
+	return nodes, err
+}
+
+func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx) (Adoption, error) {
+	r, err := t.original().Adopt(ctx, tx, time.Now())
+	if err != nil {
+		return Adoption{}, plain.WithHint(fmt.Errorf("cannot adopt %s: %w", t.originalPath(), err),
+			"make that file readable, or move it away to start without it")
+	}
+	if !t.global {
+		_ = nameProject(t.root) // without the key, the project is the folder's name all the same
+	}
+	return Adoption{
+		File: t.originalPath(), Tier: t.Name(), Quads: r.Quads, Added: r.Added, Updated: r.Updated,
+		Kept: append([]string{}, r.Kept...), Archived: append([]string{}, r.Archived...),
+		BadLines: r.BadLines, Examples: append([]string{}, r.Examples...),
+	}, nil
+}
+
+// mayAdopt reports whether there is a graph.nq to read without being asked.
+func (t *Tier) mayAdopt() bool {
+	if !files.IsRegular(t.originalPath()) {
+		return false
+	}
+	_, err := t.own(originalFile)
+	if err != nil && t.NeedsAdoption() {
+		t.set.notice("%v, so it was not adopted; if you trust it, run `base adopt`", err)
+	}
+	return err == nil
+}
+
+// adoptIfNeeded reads the file under the write lock, so that of several first
+// users one does the work and the others wait for it.
+func (t *Tier) adoptIfNeeded(ctx context.Context) error {
+	if !t.NeedsAdoption() || !t.mayAdopt() {
+		return nil
+	}
+	var adoption Adoption
+	err := t.update(ctx, func(tx *graph.Tx) (err error) {
+		if tx.Revision() == "" {
+			adoption, err = t.adoptInto(ctx, tx)
+		}
+		return err
+	})
+	if err == nil {
+		t.report(adoption)
+	}
+	return err
+}
+
+func (t *Tier) report(adoption Adoption) {
+	for _, warning := range adoption.Warnings() {
+		t.set.notice("%s", warning)
+	}
+}
+
+// storeToRead returns the tier's store, or graph.nq in memory where no store can be made.
+func (t *Tier) storeToRead(ctx context.Context) (*graph.Store, error) {
+	err := t.adoptIfNeeded(ctx)
+	switch {
+	case err == nil:
+		return t.store()
+	case !errors.Is(err, graph.ErrReadOnly) && !errors.Is(err, graph.ErrDiskFull) && !errors.Is(err, graph.ErrBusy):
+		return nil, err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.standIn != nil {
+		return t.standIn, nil
+	}
+	store := graph.InMemory()
+	err = store.Update(ctx, func(tx *graph.Tx) error {
+		adoption, err := t.adoptInto(ctx, tx)
+		t.report(adoption)
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	t.standIn = store
+	return store, nil
+}

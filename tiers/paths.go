@@ -1,0 +1,80 @@
+package tiers
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
+)
+
+// Relative returns the form in which to store an absolute path: relative to the
+// root, with slashes, if it lies below it, so that the workspace can move.
+func (t *Tier) Relative(path string) string {
+	relative, ok := files.Within(t.root, path)
+	if !ok { // it may have been reached through a link to the root
+		if dir, err := files.Resolve(filepath.Dir(path)); err == nil {
+			relative, ok = files.Within(t.root, filepath.Join(dir, filepath.Base(path)))
+		}
+	}
+	switch relative = filepath.ToSlash(relative); {
+	case !ok:
+		return path
+	case strings.HasPrefix(relative, "~/"):
+		return "./" + relative
+	}
+	return relative
+}
+
+// Absolute is the inverse of [Tier.Relative]. It also takes the paths that the
+// original stored as typed: "~/" is the home folder, and another system's
+// absolute path is left as it is.
+func (t *Tier) Absolute(stored string) string {
+	if rest, ok := strings.CutPrefix(stored, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	hasDrive := len(stored) > 2 && stored[1] == ':' && (stored[2] == '\\' || stored[2] == '/')
+	if stored == "" || hasDrive || stored[0] == '/' || strings.HasPrefix(stored, `\\`) {
+		return stored
+	}
+	return filepath.Join(t.root, filepath.FromSlash(stored))
+}
+
+// Inside resolves a path taken from the config, the graph or a report, and
+// refuses it unless it stays below the root once symbolic links are followed.
+func (t *Tier) Inside(path string) (string, error) {
+	return files.Inside(t.root, path)
+}
+
+// own returns the path of one of the tier's own files.
+func (t *Tier) own(name string) (string, error) {
+	if t.global {
+		return filepath.Join(t.Dir(), name), nil
+	}
+	return workspaceFile(t.root, name)
+}
+
+// workspaceFile returns the path of a file in root's .base folder. A repository
+// can carry symbolic links, so it refuses those that would have base read or
+// write somewhere else. A .base may link to another folder named .base.
+func workspaceFile(root, name string) (string, error) {
+	dir := filepath.Join(root, tierFolder)
+	path := filepath.Join(dir, name)
+	if !isLink(dir) && !isLink(path) {
+		return path, nil
+	}
+	limit := root
+	if target, err := files.Resolve(dir); err == nil && filepath.Base(target) == tierFolder {
+		limit = target
+	}
+	resolved, err := files.Inside(limit, path)
+	return resolved, plain.WithHint(err, "base does not follow links out of a workspace's .base folder; put the real file or folder in the link's place")
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}

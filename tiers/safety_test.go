@@ -1,0 +1,114 @@
+package tiers
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/base/base/internal/backup"
+)
+
+// withLoops makes a workspace whose open loops are a and f.
+func withLoops(t *testing.T) *Tier {
+	t.Helper()
+	layOut(t, map[string]string{"shop/.base/base.toml": "project = 'p'", "shop/.base/a.md": "text of a", "shop/src/": ""})
+	tier := find(t, "shop").Workspace
+	put(t, tier, "a", "project=p createdAt=2026-01-01 handoffDoc=.base/a.md")
+	put(t, tier, "f", "project=p kind=fork")
+	put(t, tier, "done", "project=p status=archived")
+	return tier
+}
+
+func restoreSafetyCopy(t *testing.T, dir string) *Tier {
+	t.Helper()
+	_, err := find(t, dir).RestoreSafetyCopy(t.Context())
+	must(t, err)
+	s := find(t, dir)
+	if loss := s.Vanished(); loss != nil {
+		t.Errorf("still reported: %s", loss)
+	}
+	return s.Workspace
+}
+
+func TestSafetyCopyOutlivesTheWholeFolder(t *testing.T) {
+	withLoops(t)
+	if loss := find(t, "shop").Vanished(); loss != nil {
+		t.Fatal(loss)
+	}
+	must(t, os.RemoveAll("shop/.base"))
+	if loss := find(t, "shop/src").Vanished(); loss == nil || !strings.Contains(loss.String(), "base restore --safety-copy") {
+		t.Fatalf("loss: %v", loss)
+	}
+	tier := restoreSafetyCopy(t, "shop/src")
+	wantOpen(t, tier, "a f")
+	if text, _ := os.ReadFile("shop/.base/a.md"); string(text) != "text of a" || tier.set.Config.Project != "p" {
+		t.Errorf("document %q, project %s", text, tier.set.Config.Project)
+	}
+}
+
+func TestWritesAfterALossLeaveTheCopyAlone(t *testing.T) {
+	withLoops(t)
+	must(t, os.RemoveAll("shop/.base/store"))
+	put(t, find(t, "shop").Workspace, "b", "project=p createdAt=2026-01-01")
+	must(t, os.RemoveAll("shop/.base/store"))
+
+	// Here the global home is out of reach, as in a sandbox.
+	home := os.Getenv("BASE_HOME")
+	t.Setenv("BASE_HOME", os.DevNull)
+	put(t, find(t, "shop").Workspace, "f", "project=other kind=fork")
+	t.Setenv("BASE_HOME", home)
+	put(t, find(t, "shop").Workspace, "c", "project=p lane=x")
+
+	if find(t, "shop").Vanished() == nil {
+		t.Fatal("a new store hid the loss")
+	}
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "b c f f-restored")
+}
+
+func TestALossWithNothingOpenOrDismissedIsNotReported(t *testing.T) {
+	tier := withLoops(t)
+	put(t, tier, "a", "status=archived")
+	put(t, tier, "f", "")
+	must(t, os.RemoveAll("shop/.base/store"))
+	if loss := find(t, "shop").Vanished(); loss != nil {
+		t.Errorf("nothing was open: %s", loss)
+	}
+
+	withLoops(t)
+	must(t, os.RemoveAll("shop/.base/store"))
+	s := find(t, "shop")
+	if loss, err := s.DismissSafetyCopy(); loss == nil || err != nil || s.Vanished() != nil {
+		t.Errorf("dismissed %v, %v", loss, err)
+	}
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f")
+}
+
+func TestRestoreLeavesNewerLoopsInTheSafetyCopy(t *testing.T) {
+	tier := withLoops(t)
+	var saved bytes.Buffer
+	_, err := tier.Backup(t.Context(), &saved)
+	must(t, err)
+	put(t, tier, "later", "kind=fork")
+
+	whole := saved.String()
+	for text, want := range map[string]error{
+		whole[:len(whole)/2]:                      backup.ErrDamaged,
+		strings.Replace(whole, "fork", "f0rk", 1): backup.ErrDamaged,
+		whole + whole:                             backup.ErrDamaged,
+		"":                                        backup.ErrNotBackup,
+	} {
+		if _, err := tier.Restore(t.Context(), strings.NewReader(text)); !errors.Is(err, want) {
+			t.Errorf("%v, want %v", err, want)
+		}
+	}
+	wantOpen(t, tier, "a f later")
+
+	r, err := tier.Restore(t.Context(), strings.NewReader("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n")))
+	if err != nil || len(r.Loops) != 1 || tier.set.Vanished() != nil {
+		t.Errorf("%+v, %v", r, err)
+	}
+	wantOpen(t, tier, "a f")
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f later")
+}

@@ -1,0 +1,91 @@
+package tiers
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/textfile"
+)
+
+// configGuide follows the project's line in a new base.toml. It opens no table,
+// so that a key appended to the file means what it seems to.
+const configGuide = `
+# Each key here overrides the same key in ~/.base-gbl/base.toml. The defaults:
+#
+# worktrees = "shared"     # "separate" gives each git worktree its own workspace
+#
+# [signal]
+# max_chars = 2000         # what notes, tasks and other ordinary signals share
+# host_limit = 10000       # bytes that the agent host passes on; 0 for no limit
+# dedup = "workspace"      # or "session", or "off"
+#
+# [handoff]
+# dir = ".base/handoffs"   # where authored handoffs are written
+`
+
+// Scaffold makes dir a workspace, with a config that names its project after
+// the folder. It reports whether dir was not one already, and keeps whatever is
+// there. The store is made by the first write.
+func Scaffold(dir string) (created bool, err error) {
+	s, err := Find(dir)
+	if err != nil {
+		return false, err
+	}
+	if s.isGlobalRoot(s.Dir) {
+		return false, plain.WithHint(fmt.Errorf("%s is the global tier, which cannot be a workspace", s.Dir), "add -g to a command to use it")
+	}
+	folder := filepath.Join(s.Dir, tierFolder)
+	created = !files.IsDir(folder)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return false, fmt.Errorf("cannot make a workspace: %w", err)
+	}
+	return created, nameProject(s.Dir)
+}
+
+// nameProject sets project to the folder's name in a workspace's config, so
+// that renaming the folder changes nothing. A config that has the key, or that
+// does not parse, is left alone.
+func nameProject(root string) error {
+	path, err := workspaceFile(root, configFile)
+	if err != nil {
+		return err
+	}
+	line := "project = " + tomlString(filepath.Base(root)) + "\n"
+	data, err := files.Read(path, maxConfigBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = files.Create(path, []byte(line+configGuide), 0o666); errors.Is(err, fs.ErrExist) {
+			return nil // another process was first
+		}
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	source, encoding, err := textfile.Decode(data)
+	if err != nil || !lacksProject(source) {
+		return nil //nolint:nilerr // Find reports what is wrong with the file
+	}
+	if bytes.Contains(source, []byte("\r\n")) {
+		line = strings.Replace(line, "\n", "\r\n", 1)
+	}
+	return files.Write(path, encoding.Encode(append([]byte(line), source...)), 0o666)
+}
+
+func lacksProject(source []byte) bool {
+	var table tomlTable
+	return toml.Unmarshal(source, &table) == nil && table["project"] == nil
+}
+
+// tomlString quotes text as a basic string, which the library's encoder avoids.
+func tomlString(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(plain.Line(text)) + `"`
+}

@@ -1,0 +1,165 @@
+package tiers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/backup"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/loops"
+	"github.com/base/base/internal/safety"
+)
+
+const asideFolder = "set-aside"
+
+// Check reads the whole store, verifying its checksums and that its indexes agree.
+func (t *Tier) Check(ctx context.Context) error {
+	store, err := t.storeToRead(ctx)
+	if err == nil {
+		err = store.Check(ctx)
+	}
+	return t.explain(err)
+}
+
+// Compact gives back the space of removed data now, and returns the store's
+// size in bytes before and after. It creates no store.
+func (t *Tier) Compact(ctx context.Context) (before, after int64, err error) {
+	if err := t.adoptIfNeeded(ctx); err != nil || !graph.Exists(t.storeDir()) {
+		return 0, 0, err
+	}
+	err = t.change(ctx, func(store *graph.Store) (err error) {
+		if before, err = store.Size(); err == nil {
+			err = store.Compact(ctx)
+		}
+		if err == nil {
+			after, err = store.Size()
+		}
+		return err
+	})
+	return before, after, err
+}
+
+// Backup writes the whole tier as sorted N-Quads with a checksum, and returns
+// the number of quads. It blocks no writer.
+func (t *Tier) Backup(ctx context.Context, w io.Writer) (quads int, err error) {
+	err = t.View(ctx, func(tx *graph.Tx) (err error) {
+		quads, err = backup.Write(ctx, w, tx.Sorted())
+		return err
+	})
+	return quads, err
+}
+
+// Replacement is the outcome of giving a tier new content.
+type Replacement struct {
+	Quads    int      `json:"quads"`
+	SetAside string   `json:"setAside"` // the folder that keeps the old store; "" if there was none
+	Loops    []string `json:"loops"`    // slugs of open loops that only the safety copy had
+}
+
+// Restore replaces the tier's content with a backup, even if its store no
+// longer opens. The open loops that the backup lacks are left for
+// [Set.RestoreSafetyCopy].
+func (t *Tier) Restore(ctx context.Context, file io.ReadSeeker) (Replacement, error) {
+	var batch graph.Batch
+	if err := backup.Read(ctx, file, batch.Add); err != nil {
+		return Replacement{}, err
+	}
+	r := Replacement{Quads: batch.Len(), Loops: []string{}}
+	err := t.replace(ctx, "restore", &r, func(store *graph.Store) error { return store.Replace(ctx, &batch, r.SetAside) })
+	if err != nil {
+		return Replacement{}, err
+	}
+	k := t.keeper()
+	_ = each(k.Lost(), safety.Copy.SetAside) // the user has chosen what the tier should hold
+	if aside := k.Aside(); len(aside) > 0 {
+		r.Loops = append(r.Loops, t.missingLoops(ctx, aside[0])...)
+	}
+	return r, nil
+}
+
+// missingLoops returns the slugs that merging a copy would bring back.
+func (t *Tier) missingLoops(ctx context.Context, c safety.Copy) (slugs []string) {
+	if saved, err := c.Loops(ctx); err == nil {
+		_ = t.View(ctx, func(tx *graph.Tx) error {
+			plan, err := safety.PlanMerge(tx, saved)
+			slugs = loops.Slugs(plan.Nodes)
+			return err
+		})
+	}
+	return slugs
+}
+
+// Repair rebuilds a damaged store from what can still be read of it, and then
+// takes the open loops that it lost from the safety copy.
+func (t *Tier) Repair(ctx context.Context) (Replacement, error) {
+	var r Replacement
+	hadCopy := len(t.keeper().Current()) > 0
+	err := t.replace(ctx, "repair", &r, func(store *graph.Store) (err error) {
+		r.Quads, err = store.Repair(ctx, r.SetAside)
+		return err
+	})
+	if aside := t.keeper().Aside(); err == nil && hadCopy && len(aside) > 0 {
+		var recovery Recovery
+		if recovery, err = t.recoverFrom(ctx, aside[:1]); err == nil {
+			r.Loops = recovery.Restored
+			t.retireCopies(ctx, aside[:1])
+		}
+	}
+	return r, err
+}
+
+// replace runs a swap of the store's whole content. It first chooses
+// r.SetAside, and preserves the safety copy, which may outlast a damaged store.
+func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap func(*graph.Store) error) error {
+	return t.change(ctx, func(store *graph.Store) (err error) {
+		if files.IsDir(t.storeDir()) {
+			if r.SetAside, err = t.asidePath(reason); err != nil {
+				return err
+			}
+		}
+		if !graph.Exists(t.storeDir()) {
+			t.keeper().Detach()
+		}
+		if each(t.keeper().Current(), safety.Copy.Preserve) != nil {
+			t.keeper().Detach() // then it must at least not be overwritten
+		}
+		return swap(store)
+	})
+}
+
+// KeepCopy writes a backup beside the stores that were set aside, ahead of a
+// change that the user may want to undo, and returns its path.
+func (t *Tier) KeepCopy(ctx context.Context, reason string) (string, error) {
+	path, err := t.asidePath(reason)
+	if err != nil {
+		return "", t.explain(err)
+	}
+	path += ".nq"
+	return path, files.WriteFunc(path, 0o600, func(w io.Writer) error {
+		_, err := t.Backup(ctx, w)
+		return err
+	})
+}
+
+// asidePath returns an unused path in a folder that git ignores.
+func (t *Tier) asidePath(reason string) (string, error) {
+	dir, err := t.own(asideFolder)
+	if err != nil {
+		return "", err
+	}
+	err = files.Create(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
+	switch {
+	case files.IsReadOnly(err):
+		return "", fmt.Errorf("%w: %s", graph.ErrReadOnly, t.Dir())
+	case err != nil && !errors.Is(err, fs.ErrExist):
+		return "", err
+	}
+	files.Sweep(dir, false)
+	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), nil
+}
