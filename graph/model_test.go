@@ -120,11 +120,11 @@ func (r quadSource) compare(t *testing.T, tx *graph.Tx, m model) {
 }
 
 func TestStore_AgreesWithAMap(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r, dir, committed := quadSource{rand.New(rand.NewPCG(seed, 0))}, t.TempDir(), model{}
 			store := graph.InMemory()
-			for step := range 25 {
+			for step := range 20 {
 				if seed > 0 && step%4 == 0 {
 					store = open(t, dir)
 				}

@@ -38,8 +38,9 @@ func (tx *Tx) Len() int { return tx.ids().Len() }
 // Revision returns the [Store.Revision] of the version that tx started from.
 func (tx *Tx) Revision() string { return tx.ids().Revision() }
 
-// Add inserts quads. Each must be [rdf.Quad.Valid], with terms of valid UTF-8
-// and at most 64 MiB. One that is already there is no error.
+// Add inserts quads. Each must be [rdf.Quad.Valid], with terms that N-Quads can
+// write: absolute IRIs, well-formed labels and language tags, valid UTF-8, and
+// at most 64 MiB. One that is already there is no error.
 func (tx *Tx) Add(quads ...rdf.Quad) error {
 	for _, quad := range quads {
 		if err := storage.CheckQuad(quad); err != nil {

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
 )
 
 // maxBatchTerms keeps a term's number, with its tag, within 32 bits. The same
@@ -55,7 +56,7 @@ func (b *Batch) Add(quad rdf.Quad) error {
 		hash := hashTerm(*term)
 		number, found := b.terms.find(*term, hash)
 		if !found {
-			if err := checkTerm(*term); err != nil {
+			if err := lex.CheckTerm(*term); err != nil {
 				return err
 			}
 			number = b.terms.add(*term, hash)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
 	"github.com/base/base/internal/storage/pages"
 )
 
@@ -113,7 +114,7 @@ func (tx *Tx) Intern(term rdf.Term) ID {
 	if id, ok := tx.lookup(term, hash); ok {
 		return id
 	}
-	if err := checkTerm(term); err != nil {
+	if err := lex.CheckTerm(term); err != nil {
 		tx.cache.fail(err)
 	}
 	return dictionaryID(tx.termCount+uint64(tx.newTerms.add(term, hash))+1, term.Kind())

@@ -4,24 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/base/base/graph/rdf"
 )
-
-// MaxTermBytes is the longest IRI, label or lexical form that can be stored.
-const MaxTermBytes = 64 << 20
-
-// checkTerm refuses what no RDF syntax could write out and read back.
-func checkTerm(term rdf.Term) error {
-	if size := max(len(term.Value()), len(term.Datatype()), len(term.Language())); size > MaxTermBytes {
-		return fmt.Errorf("a term of %d bytes is over the limit of %d MiB", size, MaxTermBytes>>20)
-	}
-	if !utf8.ValidString(term.Value()) || !utf8.ValidString(term.Datatype()) || !utf8.ValidString(term.Language()) {
-		return fmt.Errorf("%.60q is not valid UTF-8: convert the text first", term.Value())
-	}
-	return nil
-}
 
 // CheckQuad returns an error for a quad that RDF does not allow.
 func CheckQuad(quad rdf.Quad) error {

@@ -1,0 +1,139 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/storage/pages"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func numbered(t *testing.T, first, end int) *Batch {
+	t.Helper()
+	batch := new(Batch)
+	for n := first; n < end; n++ {
+		must(t, batch.Add(rdf.Quad{Subject: rdf.IRI(fmt.Sprint("urn:s", n)), Predicate: rdf.IRI(fmt.Sprint("urn:p", n%2)), Object: rdf.Integer(int64(n))}))
+	}
+	return batch
+}
+
+func adding(t *testing.T, first, end int) func(*Tx) error {
+	t.Helper()
+	return func(tx *Tx) error { tx.AddBatch(numbered(t, first, end)); return nil }
+}
+
+// soundLength checks the store in a folder and returns its number of quads.
+func soundLength(t *testing.T, path string) (length int) {
+	t.Helper()
+	store := Open(pages.Dir{Path: path}, time.Second)
+	must(t, errors.Join(store.Check(t.Context()), store.View(func(tx *Tx) error { length = tx.Len(); return nil }), store.Close()))
+	return length
+}
+
+// Each step of each kind of write fails in turn. So does every step after it,
+// cleaning up included, which leaves the folder as a kill at that point would.
+func TestWrites_AreWholeOrAbsentWhicheverStepFails(t *testing.T) {
+	const seeded = 20_000
+	for name, write := range map[string]struct {
+		before, after int
+		run           func(*Store) error
+	}{
+		"create":  {0, 5, func(s *Store) error { return s.Update(t.Context(), adding(t, 0, 5)) }},
+		"update":  {seeded, seeded + 5, func(s *Store) error { return s.Update(t.Context(), adding(t, seeded, seeded+5)) }},
+		"compact": {seeded, seeded, func(s *Store) error { return s.Compact(t.Context()) }},
+		"replace": {seeded, 5, func(s *Store) error { return s.Replace(t.Context(), numbered(t, 0, 5), t.TempDir()) }},
+	} {
+		for failAt, reached := 0, true; reached; failAt++ {
+			path := t.TempDir()
+			healthy := Open(pages.Dir{Path: path}, time.Second)
+			if write.before > 0 {
+				must(t, healthy.Update(t.Context(), adding(t, 0, write.before)))
+			}
+			var done []string
+			reached = false
+			faulty := Open(pages.Dir{Path: path, BeforeStep: func(step string) error {
+				if reached = len(done) == failAt; reached {
+					return syscall.ENOSPC
+				}
+				done = append(done, step)
+				return nil
+			}}, time.Second)
+			err := write.run(faulty)
+			must(t, faulty.Close())
+
+			want := write.before
+			if slices.Contains(done, "publish") {
+				want = write.after
+			}
+			if synced := slices.Contains(done, "sync store"); synced != (err == nil) || !synced && !errors.Is(err, pages.ErrDiskFull) {
+				t.Fatalf("%s, after %q: got %v", name, done, err)
+			}
+			if got := soundLength(t, path); got != want {
+				t.Fatalf("%s, after %q: %d quads, want %d", name, done, got, want)
+			}
+			must(t, errors.Join(healthy.Update(t.Context(), adding(t, -1, 0)), healthy.Close()))
+			if entries, _ := os.ReadDir(path); len(entries) != 4 || soundLength(t, path) != want+1 {
+				left, _ := filepath.Glob(filepath.Join(path, "*"))
+				t.Fatalf("%s, after %q: the next write left %q", name, done, left)
+			}
+		}
+	}
+}
+
+// failingPages fails one read.
+type failingPages struct {
+	pages.Reader
+	remaining int
+}
+
+var errInjected = errors.New("injected")
+
+func (f *failingPages) Read(number pages.Number) ([]byte, error) {
+	if f.remaining--; f.remaining == -1 {
+		return nil, errInjected
+	}
+	return f.Reader.Read(number)
+}
+
+func TestReads_ReportWhicheverPageFails(t *testing.T) {
+	store := InMemory()
+	must(t, store.Update(t.Context(), adding(t, 0, 3000)))
+	must(t, store.read(func(v version) error {
+		whole := v.pages
+		for failAt := 0; ; failAt++ {
+			failing := &failingPages{Reader: whole, remaining: failAt}
+			v.pages = failing
+			err := v.within(true, func(tx *Tx) error {
+				tx.AddBatch(numbered(t, 2990, 3010))
+				for _, quad := range slices.Collect(tx.Match(rdf.Quad{Predicate: rdf.IRI("urn:p1")}, false)) {
+					tx.Delete(quad)
+				}
+				for _, err := range tx.Sorted() {
+					if err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+			if failing.remaining >= 0 {
+				return err
+			}
+			if !errors.Is(err, errInjected) {
+				t.Fatalf("read %d failed, and the transaction gave %v", failAt, err)
+			}
+		}
+	}))
+}
