@@ -93,7 +93,9 @@ func (g *generator) group(depth int) string {
 	}
 	element := func() string {
 		return g.either(g.triple, g.triple, g.triple, g.values, inner(""), inner("OPTIONAL "), inner("OPTIONAL "), inner("MINUS "),
-			func() string { return inner("GRAPH " + g.either(g.variable, g.graph, func() string { return "?g" }) + " ")() },
+			func() string {
+				return inner("GRAPH " + g.either(g.variable, g.graph, func() string { return "?g" }) + " ")()
+			},
 			func() string { return g.group(depth-1) + " UNION " + g.group(depth-1) },
 			func() string { return "FILTER(" + g.condition(depth) + ")" },
 			func() string { return "{ " + g.selection(depth-1, "") + " }" },
