@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +29,7 @@ type Batch struct {
 	used   bool
 
 	// Files repeat the subject and the graph from line to line.
-	previous        [4]rdf.Term
+	previous        rdf.Quad
 	previousNumbers stagedQuad
 }
 
@@ -36,35 +37,71 @@ type Batch struct {
 func (b *Batch) Len() int { return b.count }
 
 // Add stages a quad.
-func (b *Batch) Add(quad rdf.Quad) error {
+func (b *Batch) Add(quad rdf.Quad) error { return b.addGroup([]rdf.Quad{quad}) }
+
+// quadsPerGroup is how many quads have their terms looked up together.
+const quadsPerGroup = preloadGroup / 4
+
+func (b *Batch) addGroup(quads []rdf.Quad) error {
 	if b.used {
 		return errBatchUsed
 	}
-	if err := CheckQuad(quad); err != nil {
-		return err
-	}
-	if max(b.count, b.terms.count+4) >= maxBatchTerms {
+	if max(b.count, b.terms.count)+preloadGroup >= maxBatchTerms {
 		return fmt.Errorf("one load takes at most %d quads or terms: split it", maxBatchTerms)
 	}
 	if b.terms.count == 0 {
 		b.terms.add(rdf.Term{}, hashTerm(rdf.Term{})) // number 0, as previous starts out
 	}
-	for i, term := range [...]*rdf.Term{&quad.Subject, &quad.Predicate, &quad.Object, &quad.Graph} {
-		if *term == b.previous[i] {
-			continue
-		}
-		hash := hashTerm(*term)
-		number, found := b.terms.find(*term, hash)
-		if !found {
-			if err := lex.CheckTerm(*term); err != nil {
-				return err
+	var hashes [preloadGroup]uint32
+	var differs [quadsPerGroup][4]bool
+	count, before := 0, termsOf(&b.previous)
+	for i := range quads {
+		terms := termsOf(&quads[i])
+		for column, term := range terms {
+			if differs[i][column] = *term != *before[column]; differs[i][column] {
+				hashes[count] = hashTerm(*term)
+				count++
 			}
-			number = b.terms.add(*term, hash)
 		}
-		b.previous[i], b.previousNumbers[i] = *term, uint32(number)
+		before = terms
 	}
-	b.push(b.previousNumbers)
+	if len(quads) > 1 {
+		b.terms.preload(hashes[:count])
+	}
+	count = 0
+	for i := range quads {
+		if err := CheckQuad(quads[i]); err != nil {
+			return err
+		}
+		staged := b.previousNumbers
+		for column, term := range termsOf(&quads[i]) {
+			if differs[i][column] {
+				var err error
+				if staged[column], err = b.number(*term, hashes[count]); err != nil {
+					return err
+				}
+				count++
+			}
+		}
+		b.previous, b.previousNumbers = quads[i], staged
+		b.push(staged)
+	}
 	return nil
+}
+
+func termsOf(q *rdf.Quad) [4]*rdf.Term {
+	return [4]*rdf.Term{&q.Subject, &q.Predicate, &q.Object, &q.Graph}
+}
+
+func (b *Batch) number(term rdf.Term, hash uint32) (uint32, error) {
+	number, found := b.terms.find(term, hash)
+	if !found {
+		if err := lex.CheckTerm(term); err != nil {
+			return 0, err
+		}
+		number = b.terms.add(term, hash)
+	}
+	return uint32(number), nil
 }
 
 func (b *Batch) push(quad stagedQuad) {
@@ -92,27 +129,31 @@ func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) erro
 		}
 		*term = fresh[number]
 	}
+	return b.addAll(ctx, func(yield func(rdf.Quad, error) bool) {
+		for quad, err := range quads {
+			rename(&quad.Subject)
+			rename(&quad.Object)
+			rename(&quad.Graph)
+			if !yield(quad, err) {
+				return
+			}
+		}
+	})
+}
+
+// addAll stages quads as they are, blank node labels included.
+func (b *Batch) addAll(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) error {
+	group := make([]rdf.Quad, 0, quadsPerGroup)
 	for quad, err := range quads {
 		if err != nil {
 			return err
 		}
-		if err := pollContext(ctx, b.count); err != nil {
-			return err
-		}
-		rename(&quad.Subject)
-		rename(&quad.Object)
-		rename(&quad.Graph)
-		if err := b.Add(quad); err != nil {
-			return err
+		if group = append(group, quad); len(group) == quadsPerGroup {
+			if err := cmp.Or(context.Cause(ctx), b.addGroup(group)); err != nil {
+				return err
+			}
+			group = group[:0]
 		}
 	}
-	return nil
-}
-
-// pollContext returns the reason that ctx ended, looking once in 1,024 steps.
-func pollContext(ctx context.Context, step int) error {
-	if step%1024 != 0 || ctx.Err() == nil {
-		return nil
-	}
-	return context.Cause(ctx)
+	return cmp.Or(context.Cause(ctx), b.addGroup(group))
 }

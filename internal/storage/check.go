@@ -79,7 +79,7 @@ func (c *checker) tree(kind pageKind, visit func(Key)) {
 	var previous Key // no tree holds the zero key
 	var walk func(node child, b *block)
 	walk = func(node child, b *block) {
-		if c.cache.fail(pollContext(c.ctx, 0)); b == nil || c.Err() != nil {
+		if c.cache.fail(context.Cause(c.ctx)); b == nil || c.Err() != nil {
 			return
 		}
 		c.pageCount++

@@ -3,7 +3,6 @@ package storage
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/base/base/graph/rdf"
@@ -79,19 +78,6 @@ func (tx *Tx) load(batch *Batch, graphs []rdf.Term) {
 	}
 	tx.edit(kindGraphs, sortKeys(names), false)
 	tx.settle()
-}
-
-// addAll stages quads as they are, blank node labels included.
-func (b *Batch) addAll(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) error {
-	for quad, err := range quads {
-		if err = cmp.Or(err, pollContext(ctx, b.count)); err != nil {
-			return err
-		}
-		if err := b.Add(quad); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // rebuilt returns the same dataset in new, full pages, with no unused terms.

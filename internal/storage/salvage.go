@@ -27,7 +27,7 @@ func salvage(ctx context.Context, writer *pages.Writer) (*Batch, error) {
 	slices.SortFunc(terms, func(a, b *termPage) int { return cmp.Compare(a.first, b.first) })
 	batch := new(Batch)
 	for _, leaf := range leaves {
-		if err := pollContext(ctx, 0); err != nil {
+		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}
 		for row := range leaf.rows {

@@ -98,7 +98,7 @@ func (s *Store) transact(ctx context.Context, use func(writer, *Tx) error) error
 
 func commit(ctx context.Context, w writer, tx *Tx) error {
 	tx.settle()
-	if err := cmp.Or(tx.Err(), pollContext(ctx, 0)); err != nil {
+	if err := cmp.Or(tx.Err(), context.Cause(ctx)); err != nil {
 		return err
 	}
 	return w.commit(ctx, tx.cache.draft, tx.state)

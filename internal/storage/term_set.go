@@ -23,6 +23,7 @@ func hashTerm(term rdf.Term) uint32 {
 const (
 	termChunkBits = 12
 	textChunkSize = 256 << 10
+	preloadGroup  = 128
 )
 
 // termSet numbers terms from 0 as they are first added. It copies their text,
@@ -33,6 +34,7 @@ type termSet struct {
 	slots      []uint64 // open addressing: a hash, then the term's number plus 1
 	text       strings.Builder
 	qualifiers map[string]string
+	preloaded  byte // keeps preload's reads from being optimised away
 }
 
 func (s *termSet) at(number int) rdf.Term {
@@ -61,6 +63,29 @@ func (s *termSet) find(term rdf.Term, hash uint32) (number int, found bool) {
 		}
 	}
 	return 0, false
+}
+
+// preload reads the memory that finding these hashes will read. In a large set
+// each find is three cache misses in a row; here the misses overlap.
+func (s *termSet) preload(hashes []uint32) {
+	if s.count == 0 {
+		return
+	}
+	var slots [preloadGroup]uint64
+	var texts [preloadGroup]string
+	for i, hash := range hashes {
+		slots[i] = s.slots[int(hash)&(len(s.slots)-1)]
+	}
+	for i, slot := range slots[:len(hashes)] {
+		if slot != 0 {
+			texts[i] = s.at(int(uint32(slot)) - 1).Value()
+		}
+	}
+	for _, text := range texts[:len(hashes)] {
+		if text != "" {
+			s.preloaded += text[0] + text[len(text)-1]
+		}
+	}
 }
 
 // add numbers a term that is not in the set.
