@@ -60,6 +60,7 @@ func TestRead_AsPeopleSaveFiles(t *testing.T) {
 			"clean":            clean,
 			"BOM":              "\uFEFF" + clean,
 			"CRLF":             crlf,
+			"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 			"no final newline": strings.TrimSpace(clean),
 			"UTF-16LE":         asUTF16(crlf, binary.LittleEndian),
 			"UTF-16BE":         asUTF16(clean, binary.BigEndian),
@@ -130,7 +131,6 @@ func TestRead_RefusesAnEndlessTerm(t *testing.T) {
 		t.Skip("reads hundreds of megabytes")
 	}
 	for format, start := range map[syntax.Format]string{
-		syntax.NQuads: `<urn:s> <urn:p> "`,
 		syntax.Turtle: `<urn:s> <urn:p> "`,
 		syntax.RDFXML: rdfOpen + "<a><p>",
 	} {
@@ -151,6 +151,23 @@ func TestRead_GoesOnAfterBadLines(t *testing.T) {
 	quads, err := readAll(text, syntax.NQuads, syntax.Options{OnBadLine: func(e *syntax.Error) { bad = append(bad, e.Line) }})
 	if err != nil || len(quads) != 3 || quads[1].Object != rdf.String(long) || !slices.Equal(bad, []int{1, 4, 6}) {
 		t.Errorf("%d quads, bad lines %v, error %v", len(quads), bad, err)
+	}
+}
+
+func TestRead_GoesOnAfterALinePastTheLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads hundreds of megabytes")
+	}
+	r := io.MultiReader(strings.NewReader(triple), io.LimitReader(repeated(0), 129<<20), strings.NewReader("\r\nrubbish\n"+triple))
+	var bad []int
+	count := 0
+	for _, err := range syntax.Read(r, syntax.NQuads, syntax.Options{OnBadLine: func(e *syntax.Error) { bad = append(bad, e.Line) }}) {
+		if count++; err != nil {
+			t.Fatal(err)
+		}
+	}
+	if count != 2 || !slices.Equal(bad, []int{2, 3}) {
+		t.Errorf("%d quads, bad lines %v", count, bad)
 	}
 }
 

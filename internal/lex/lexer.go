@@ -133,7 +133,7 @@ func (l *Lexer) skipSpace() {
 			case c == '\n' || c == '\r':
 				inComment = false
 				if l.lineEnd == "" {
-					l.lineEnd = l.window[l.pos : l.pos+1]
+					l.lineEnd = lineEndAt(l.window[l.pos:])
 				}
 			case c == '#':
 				inComment = true

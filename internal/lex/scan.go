@@ -118,8 +118,8 @@ func (l *Lexer) scanString(start int) (Token, int, *fault) {
 			i++
 		case c == quote && strings.HasPrefix(l.window[i:], closer):
 			raw := l.window[start+width : i]
-			if width == 3 && strings.Contains(raw, "\r\n") && l.savedWithCRLF(i) {
-				raw = strings.ReplaceAll(raw, "\r\n", "\n")
+			if width == 3 && strings.Contains(raw, "\r") {
+				raw = strings.ReplaceAll(raw, l.ownLineEnd(i), "\n")
 			}
 			text, bad := decode(raw, start+width)
 			return Token{Kind: String, Text: text}, i + width, bad
@@ -131,16 +131,24 @@ func (l *Lexer) scanString(start int) (Token, int, *fault) {
 	return Token{}, len(l.window), &fault{start, "expected " + closer + " to close the string that starts here"}
 }
 
-// savedWithCRLF reports whether the document's own lines end in CRLF. If they
-// do, a line break in a long string is the editor's and not the author's.
-func (l *Lexer) savedWithCRLF(stringEnd int) bool {
+// ownLineEnd returns how the document's lines end. The same bytes in a long
+// string are the editor's spelling of a line break, not the author's.
+func (l *Lexer) ownLineEnd(stringEnd int) string {
 	if l.lineEnd == "" {
 		l.lineEnd = "\n"
 		if i := strings.IndexAny(l.window[stringEnd:], "\r\n"); i >= 0 {
-			l.lineEnd = l.window[stringEnd+i:][:1]
+			l.lineEnd = lineEndAt(l.window[stringEnd+i:])
 		}
 	}
-	return l.lineEnd == "\r"
+	return l.lineEnd
+}
+
+// lineEndAt takes a CR with nothing after it for the start of CRLF.
+func lineEndAt(s string) string {
+	if s == "\r" || strings.HasPrefix(s, "\r\n") {
+		return "\r\n"
+	}
+	return s[:1]
 }
 
 func (l *Lexer) scanAtWord(start int) (Token, int, *fault) {
