@@ -3,8 +3,10 @@ package syntax_test
 import (
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/w3c"
@@ -19,11 +21,19 @@ var suites = map[syntax.Format]string{
 }
 
 func TestW3C(t *testing.T) {
+	// A test with a store mostly waits for the disk, so run more than -parallel would.
+	slots := make(chan struct{}, 16)
+	var running sync.WaitGroup
+	defer running.Wait()
 	for format, folder := range suites {
 		tests := w3c.Manifest(t, "rdf/rdf11/"+folder+"/manifest.ttl")
 		t.Logf("%s: %d tests", format, len(tests))
 		for _, test := range tests {
-			t.Run(test.Name, func(t *testing.T) { runW3C(t, format, test) })
+			slots <- struct{}{}
+			running.Go(func() {
+				defer func() { <-slots }()
+				t.Run(test.Name, func(t *testing.T) { runW3C(t, format, test) })
+			})
 		}
 	}
 }
@@ -41,11 +51,33 @@ func runW3C(t *testing.T, format syntax.Format, test w3c.Test) {
 		t.Fatal(err)
 	}
 	if strings.HasSuffix(test.Type, "Eval") {
-		wantSame(t, got, w3c.Quads(t, test.Result.Value()))
+		wantSame(t, throughStore(t, got), w3c.Quads(t, test.Result.Value()))
 	} else if !strings.HasSuffix(test.Type, "PositiveSyntax") {
 		t.Fatalf("unknown type of test %s", test.Type)
 	}
 	wantRoundTrip(t, got)
+}
+
+// throughStore imports quads into a store on disk and returns what it then holds.
+func throughStore(t *testing.T, quads []rdf.Quad) (stored []rdf.Quad) {
+	store, err := graph.Open(t.TempDir(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = store.Update(t.Context(), func(tx *graph.Tx) error { return tx.Add(quads...) })
+	err = errors.Join(err, store.View(func(tx *graph.Tx) error {
+		for q, err := range tx.Sorted() {
+			if err != nil {
+				return err
+			}
+			stored = append(stored, q)
+		}
+		return nil
+	}))
+	if err = errors.Join(err, store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return stored
 }
 
 // fataler is what [testing.T] and rapid's T share.
