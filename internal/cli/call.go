@@ -59,16 +59,7 @@ func (c *call) printf(format string, args ...any) {
 
 // say prints one line to stdout, whatever users' text the arguments hold.
 func (c *call) say(format string, args ...any) {
-	c.printf("%s\n", oneLine(fmt.Sprintf(format, args...)))
-}
-
-// oneLine is [plain.Line], except that it leaves the spacing of harmless text,
-// which may be an indent or part of a quoted name.
-func oneLine(text string) string {
-	if plain.HasControl(text) {
-		return plain.Line(text)
-	}
-	return text
+	c.printf("%s\n", plain.OneLine(fmt.Sprintf(format, args...)))
 }
 
 func (c *call) printJSON(value any) error {

@@ -63,10 +63,10 @@ func (c *call) warnf(format string, args ...any) {
 func (c *call) complain(prefix string, err error) {
 	var text strings.Builder
 	for _, cause := range causes(err) {
-		text.WriteString(prefix + oneLine(cause.Error()) + "\n")
+		text.WriteString(prefix + plain.OneLine(cause.Error()) + "\n")
 	}
 	if hint := plain.HintOf(err); hint != "" {
-		text.WriteString("hint: " + oneLine(hint) + "\n")
+		text.WriteString("hint: " + plain.OneLine(hint) + "\n")
 	}
 	_ = c.out.Flush()                          // keeps the two streams in order; run reports a failure
 	_, _ = fmt.Fprint(c.stderr, text.String()) // there is nowhere left to complain to

@@ -19,6 +19,15 @@ func Line(text string) string {
 	}), " ")
 }
 
+// OneLine is [Line] for text that needs it. Harmless text keeps its spacing,
+// which may be an indent or part of a quoted name.
+func OneLine(text string) string {
+	if HasControl(text) {
+		return Line(text)
+	}
+	return text
+}
+
 // Text makes text safe to print on a terminal. It keeps lines and tabs, and
 // replaces every other control character.
 func Text(text string) string {

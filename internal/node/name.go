@@ -1,0 +1,97 @@
+// Package node holds what every kind of node shares: the ops: vocabulary, slugs,
+// times, and running the SPARQL that a package embeds.
+//
+// Declare a [Statements] over the package's .rq and .ru files, name nodes with
+// [IRI], and read them back with [Statements.Nodes].
+package node
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/plain"
+)
+
+// Namespace is what the prefix ops: stands for.
+const Namespace = ops.Namespace
+
+// Prefixes returns the prefixes that every statement, and every user's query, knows.
+func Prefixes() map[string]string {
+	return map[string]string{
+		"ops":  Namespace,
+		"rdf":  rdf.RDFNamespace,
+		"rdfs": rdf.RDFSNamespace,
+		"xsd":  rdf.XSDNamespace,
+	}
+}
+
+// IRI names the node of a kind ("handoff", "note") that has a slug. The slug may
+// be any text: what an IRI cannot hold is percent-encoded.
+func IRI(kind, slug string) rdf.Term {
+	var iri strings.Builder
+	iri.WriteString(Namespace + kind + "/")
+	for slug != "" {
+		r, size := utf8.DecodeRuneInString(slug)
+		if fitsIRI(r) {
+			iri.WriteRune(r)
+		} else {
+			for _, b := range []byte(slug[:size]) {
+				fmt.Fprintf(&iri, "%%%02X", b)
+			}
+		}
+		slug = slug[size:]
+	}
+	return rdf.IRI(iri.String())
+}
+
+func fitsIRI(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r > ' ' && r != 0x7F && !strings.ContainsRune("\"#%<>[\\]^`{|}", r)
+	}
+	return unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.P, unicode.S) && r != utf8.RuneError && r != '\uFFFC' && r < 0xE0000
+}
+
+// Slug is the inverse of [IRI]. A node that was named some other way gets the
+// last part of its name.
+func Slug(kind string, iri rdf.Term) string {
+	slug, ours := strings.CutPrefix(iri.Value(), Namespace+kind+"/")
+	if !ours {
+		slug = strings.TrimRight(slug, "/#")
+		slug = slug[strings.LastIndexAny(slug, "/#")+1:]
+	}
+	if decoded, err := url.PathUnescape(slug); err == nil {
+		return decoded
+	}
+	return slug
+}
+
+// Slugify derives a slug from prose; see [ops.Slugify].
+func Slugify(text string) string { return ops.Slugify(text) }
+
+// ErrUnknown is the cause of every error from [Unknown].
+var ErrUnknown = errors.New("no such")
+
+// Unknown reports a slug that no node of the kind has. Its hint gives the near
+// matches among known, or else the command that lists them.
+func Unknown(kind, slug string, known []string) error {
+	hint := plain.DidYouMean(slug, known)
+	if hint == "" {
+		hint = "see base " + kind + " list"
+	}
+	return plain.WithHint(fmt.Errorf("%w %s: '%s'", ErrUnknown, kind, slug), hint)
+}
+
+// Optional is a string parameter that is left unbound when it is empty, so that
+// the triples which use it are not written.
+func Optional(text string) rdf.Term {
+	if text == "" {
+		return rdf.Term{}
+	}
+	return rdf.String(text)
+}

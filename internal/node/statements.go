@@ -1,0 +1,95 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/query"
+)
+
+// Statements runs the SPARQL in a package's embedded files. Each is prepared on
+// first use, knows [Prefixes], and matches against the union of all graphs.
+type Statements struct {
+	Files fs.FS
+
+	queries, updates sync.Map // by file name
+}
+
+// Update runs the update in the named file.
+func (s *Statements) Update(ctx context.Context, name string, bindings query.Bindings, tx *graph.Tx) error {
+	update, err := prepared(s.Files, &s.updates, name, query.PrepareUpdate)
+	if err != nil {
+		return err
+	}
+	return update.Run(ctx, runOptions(bindings), tx)
+}
+
+// Select runs the SELECT query in the named file.
+func (s *Statements) Select(ctx context.Context, name string, bindings query.Bindings, txs ...*graph.Tx) ([]Row, error) {
+	var rows []Row
+	err := s.each(ctx, name, bindings, txs, func(solution query.Solution) {
+		rows = append(rows, Row{solution})
+	})
+	return rows, err
+}
+
+// Nodes runs a query that selects ?node ?property ?value, and gathers each
+// node's ops: properties. Nodes come in the order of their first rows.
+func (s *Statements) Nodes(ctx context.Context, name string, bindings query.Bindings, txs ...*graph.Tx) ([]*Node, error) {
+	var nodes []*Node
+	var current *Node
+	byIRI := map[rdf.Term]*Node{}
+	err := s.each(ctx, name, bindings, txs, func(solution query.Solution) {
+		if iri := solution.Get("node"); current == nil || current.IRI != iri {
+			if current = byIRI[iri]; current == nil {
+				current = &Node{IRI: iri, properties: make([]property, 0, usualProperties)}
+				byIRI[iri] = current
+				nodes = append(nodes, current)
+			}
+		}
+		if local, ok := strings.CutPrefix(solution.Get("property").Value(), Namespace); ok {
+			current.properties = append(current.properties, property{local, solution.Get("value")})
+		}
+	})
+	return nodes, err
+}
+
+func (s *Statements) each(ctx context.Context, name string, bindings query.Bindings, txs []*graph.Tx, visit func(query.Solution)) error {
+	q, err := prepared(s.Files, &s.queries, name, query.Prepare)
+	if err != nil {
+		return err
+	}
+	for solution, err := range q.Select(ctx, runOptions(bindings), txs...) {
+		if err != nil {
+			return err
+		}
+		visit(solution)
+	}
+	return nil
+}
+
+func runOptions(bindings query.Bindings) query.RunOptions {
+	return query.RunOptions{Bindings: bindings, UnionDefaultGraph: true}
+}
+
+func prepared[T any](files fs.FS, cache *sync.Map, name string, prepare func(string, query.Options) (*T, error)) (*T, error) {
+	cached, _ := cache.Load(name)
+	if statement, ok := cached.(*T); ok {
+		return statement, nil
+	}
+	text, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, fmt.Errorf("built-in statement: %w", err)
+	}
+	statement, err := prepare(string(text), query.Options{Name: name, Prefixes: Prefixes()})
+	if err != nil {
+		return nil, fmt.Errorf("built-in statement: %w", err)
+	}
+	cache.Store(name, statement)
+	return statement, nil
+}
