@@ -1,0 +1,131 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// span is a range of bytes.
+type span struct{ start, end int }
+
+func (s span) of(text string) string { return text[s.start:s.end] }
+
+type heading struct {
+	span          // its lines
+	title         string
+	startsSection bool // "## " at the margin
+}
+
+// markdown is what the format needs to know about a text. The three views blank
+// parts of it with spaces, so an offset means the same in each.
+type markdown struct {
+	visible string // without HTML comments
+	prose   string // nor fenced code
+	words   string // nor code spans
+
+	headings  []heading // outside lists, quotes and code
+	codeSpans []span    // their contents
+	last      ast.Node  // the last top-level block
+}
+
+func parseMarkdown(source string) *markdown {
+	root := parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
+	).Parse(text.NewReader([]byte(source)))
+
+	m := &markdown{last: root.LastChild()}
+	var fenced []span
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.Heading:
+			if n.Parent() == root && n.Lines().Len() > 0 {
+				m.headings = append(m.headings, newHeading(source, n))
+			}
+		case *ast.FencedCodeBlock:
+			if n.Lines().Len() > 0 {
+				fenced = append(fenced, linesOf(n))
+			}
+		case *ast.CodeSpan:
+			first, _ := n.FirstChild().(*ast.Text)
+			if last, ok := n.LastChild().(*ast.Text); ok && first != nil && first.Segment.Start <= last.Segment.Stop {
+				m.codeSpans = append(m.codeSpans, span{first.Segment.Start, last.Segment.Stop})
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	comments := findComments(blank(blank(source, fenced), m.codeSpans))
+	m.visible = blank(source, comments)
+	m.prose = blank(m.visible, fenced)
+	m.words = blank(m.prose, m.codeSpans)
+	return m
+}
+
+func linesOf(block ast.Node) span {
+	lines := block.Lines()
+	return span{lines.At(0).Start, lines.At(lines.Len() - 1).Stop}
+}
+
+func newHeading(source string, n *ast.Heading) heading {
+	title := linesOf(n)
+	h := heading{span: span{lineStart(source, title.start), len(source)}, title: strings.TrimSpace(title.of(source))}
+	if i := strings.IndexByte(source[title.start:], '\n'); i >= 0 {
+		h.end = title.start + i + 1
+	}
+	h.startsSection = n.Level == 2 && h.start < title.start && source[h.start] == '#'
+	return h
+}
+
+func lineStart(text string, offset int) int {
+	return strings.LastIndexByte(text[:offset], '\n') + 1
+}
+
+func findComments(text string) []span {
+	var comments []span
+	for at := 0; ; {
+		start := strings.Index(text[at:], "<!--")
+		if start < 0 {
+			return comments
+		}
+		start += at
+		length := strings.Index(text[start:], "-->")
+		if length < 0 {
+			return comments
+		}
+		at = start + length + len("-->")
+		comments = append(comments, span{start, at})
+	}
+}
+
+// blank overwrites spans with spaces, keeping line ends.
+func blank(text string, spans []span) string {
+	if len(spans) == 0 {
+		return text
+	}
+	blanked := []byte(text)
+	for _, s := range spans {
+		for i := s.start; i < s.end; i++ {
+			if blanked[i] != '\n' {
+				blanked[i] = ' '
+			}
+		}
+	}
+	return string(blanked)
+}
+
+// trimBlankLines is strings.TrimSpace, except that the first line keeps its indent.
+func trimBlankLines(text string) string {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" {
+		return ""
+	}
+	start := strings.Index(text, trimmed)
+	return text[lineStart(text, start) : start+len(trimmed)]
+}

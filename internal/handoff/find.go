@@ -1,0 +1,117 @@
+package handoff
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
+)
+
+// stampLayout starts the name of an authored document, and so its slug.
+const stampLayout = "20060102T150405Z-"
+
+// shortSlug is the slug without such a stamp.
+func (i Item) shortSlug() string {
+	if n := len(stampLayout); len(i.Slug) > n {
+		if _, err := time.Parse(stampLayout, i.Slug[:n]); err == nil {
+			return i.Slug[n:]
+		}
+	}
+	return i.Slug
+}
+
+// matcher is one way in which a user may name an item.
+type matcher func(item Item, ref string) bool
+
+func bySlug(item Item, ref string) bool      { return item.Slug == ref }
+func byShortSlug(item Item, ref string) bool { return item.shortSlug() == ref }
+
+// byFileName takes a document's name in any folder, since documents are copied about.
+func byFileName(item Item, ref string) bool {
+	return item.Doc != "" && filepath.Base(item.Doc) == filepath.Base(ref)
+}
+
+func byProject(item Item, ref string) bool {
+	return item.Status != Archived && sameName(item.Project, ref)
+}
+
+func (s Service) byPath(item Item, ref string) bool {
+	return item.Doc == files.From(s.Tiers.Dir, ref)
+}
+
+// refMatchers are for reading, where a generous guess harms nothing.
+func (s Service) refMatchers() []matcher {
+	return []matcher{bySlug, byShortSlug, s.byPath, byFileName, byProject}
+}
+
+// found is the item that a reference names.
+type found struct {
+	Item
+	alsoGlobal bool // the global tier has a match too, which was passed over
+}
+
+func (f found) warnings() []string {
+	if !f.alsoGlobal {
+		return nil
+	}
+	return []string{fmt.Sprintf("both tiers hold '%s': this is the workspace's, and -g reaches the other", f.Slug)}
+}
+
+// find resolves a reference over the tiers that are read.
+func (s Service) find(ctx context.Context, kind Kind, ref string, matchers ...matcher) (found, error) {
+	if kind == "" {
+		kind = Handoff
+	}
+	var all []Item
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		items, err := s.read(ctx, tier, "all.rq")
+		if err != nil && len(keep(all, func(item Item) bool { return item.Slug == ref })) == 0 {
+			return found{}, err // a damaged global tier must not hide a workspace's item
+		}
+		all = append(all, items...)
+	}
+	return pick(all, kind, ref, matchers)
+}
+
+// pick tries each matcher in turn. The workspace's items come first in all.
+func pick(all []Item, kind Kind, ref string, matchers []matcher) (found, error) {
+	ofKind := keep(all, Filter{Kind: kind}.admits)
+	for _, matches := range matchers {
+		hits := keep(ofKind, func(item Item) bool { return matches(item, ref) })
+		nearest := keep(hits, func(item Item) bool { return item.tier == hits[0].tier })
+		if len(nearest) == 1 {
+			return found{nearest[0], len(hits) > 1}, nil
+		}
+		if len(nearest) > 1 {
+			return found{}, ambiguous(ref, nearest)
+		}
+	}
+	var known []string
+	for _, item := range all {
+		if item.Kind == kind {
+			known = append(known, item.shortSlug())
+		} else if bySlug(item, ref) || byShortSlug(item, ref) {
+			err := fmt.Errorf("%w %s: '%s' is a %s", node.ErrUnknown, kind, ref, item.Kind)
+			return found{}, plain.WithHint(err, "see "+item.Command("show"))
+		}
+	}
+	return found{}, node.Unknown(string(kind), ref, known)
+}
+
+func ambiguous(ref string, hits []Item) error {
+	const named = 5
+	var slugs []string
+	for _, item := range hits[:min(named, len(hits))] {
+		slugs = append(slugs, fmt.Sprintf("%s (%s)", plain.Quote(item.Slug), item.Status))
+	}
+	if len(hits) > named {
+		slugs = append(slugs, "…")
+	}
+	err := fmt.Errorf("'%s' is ambiguous: it names %s", ref, plain.Count(len(hits), string(hits[0].Kind)))
+	return plain.WithHint(err, "give the whole slug: "+strings.Join(slugs, ", "))
+}

@@ -1,0 +1,175 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/cases"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/query"
+)
+
+// Ruling is a decision of the operator's, which later sessions must not reopen.
+// As JSON it is a line of gzkit's rulings.jsonl.
+type Ruling struct {
+	Booked time.Time `json:"ts"`
+	Source string    `json:"source"` // the name of the document that first booked it
+	Text   string    `json:"text"`
+
+	sequence int
+}
+
+// Rulings returns the rulings that contain search, oldest first. With a limit
+// above 0 it returns only that many of the latest.
+func (s Service) Rulings(ctx context.Context, search string, limit int) ([]Ruling, error) {
+	var all []Ruling
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		err := s.view(ctx, tier, func(t transaction) error {
+			rulings, err := t.rulings(ctx, "rulings.rq", nil)
+			all = append(all, rulings...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	sortRulings(all)
+	search = fold(search)
+	all = slices.DeleteFunc(without(all, nil), func(r Ruling) bool { return !strings.Contains(fold(r.Text), search) })
+	if limit > 0 && len(all) > limit {
+		all = all[len(all)-limit:]
+	}
+	return all, nil
+}
+
+func (t transaction) rulings(ctx context.Context, name string, bindings query.Bindings) ([]Ruling, error) {
+	nodes, err := statements.Nodes(ctx, name, bindings, t.tx)
+	var rulings []Ruling
+	for _, n := range nodes {
+		if text := n.Text("rulingText"); text != "" {
+			rulings = append(rulings, Ruling{n.Earliest("createdAt").UTC(), n.Text("source"), text, n.Int("sequence")})
+		}
+	}
+	sortRulings(rulings)
+	return rulings, err
+}
+
+// carried returns the rulings that hold for a handoff, oldest first.
+func (t transaction) carried(ctx context.Context, handoff rdf.Term) ([]Ruling, error) {
+	return t.rulings(ctx, "carried.rq", query.Bindings{"handoff": handoff})
+}
+
+func sortRulings(rulings []Ruling) {
+	slices.SortStableFunc(rulings, func(a, b Ruling) int {
+		return cmp.Or(a.Booked.Compare(b.Booked), cmp.Compare(a.sequence, b.sequence))
+	})
+}
+
+// fold gives the form in which two spellings of one ruling are equal. It ignores
+// case, spacing and the style of quotes, as gzkit does.
+func fold(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if strings.ContainsRune("'‘’“”", r) {
+			return '"'
+		}
+		return r
+	}, text)
+	return strings.Join(strings.Fields(cases.Fold().String(text)), " ")
+}
+
+// without returns the rulings that are not among known, each in its first spelling.
+func without(rulings, known []Ruling) []Ruling {
+	seen := make(map[string]bool, len(rulings)+len(known))
+	for _, ruling := range known {
+		seen[fold(ruling.Text)] = true
+	}
+	var fresh []Ruling
+	for _, ruling := range rulings {
+		if key := fold(ruling.Text); !seen[key] {
+			seen[key] = true
+			fresh = append(fresh, ruling)
+		}
+	}
+	return fresh
+}
+
+func rulingsFrom(texts []string) []Ruling {
+	rulings := make([]Ruling, len(texts))
+	for i, text := range texts {
+		rulings[i].Text = text
+	}
+	return rulings
+}
+
+func textsOf(rulings []Ruling) []string {
+	texts := make([]string, len(rulings))
+	for i, ruling := range rulings {
+		texts[i] = ruling.Text
+	}
+	return texts
+}
+
+// digest names a node by its content.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
+
+func rulingIRI(text string) rdf.Term {
+	return node.IRI("ruling", digest(fold(text)))
+}
+
+// book adds rulings to a tier, each once, numbered in the order they come.
+type book struct {
+	transaction
+	has   map[rdf.Term]bool
+	last  int
+	added int
+}
+
+func (t transaction) openBook(ctx context.Context) (*book, error) {
+	rulings, err := t.rulings(ctx, "rulings.rq", nil)
+	b := &book{transaction: t, has: make(map[rdf.Term]bool, len(rulings))}
+	for _, ruling := range rulings {
+		b.has[rulingIRI(ruling.Text)] = true
+		b.last = max(b.last, ruling.sequence)
+	}
+	return b, err
+}
+
+// add has a handoff book rulings. The source is for those that name none.
+func (b *book) add(ctx context.Context, handoff rdf.Term, source string, rulings []Ruling) error {
+	for _, ruling := range rulings {
+		ruling.Source = cmp.Or(ruling.Source, source)
+		iri, err := b.enter(ctx, ruling)
+		if err != nil {
+			return err
+		}
+		if err := b.update(ctx, "link.ru", handoff, query.Bindings{"ruling": iri}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// enter makes a ruling's node, unless there is one.
+func (b *book) enter(ctx context.Context, ruling Ruling) (rdf.Term, error) {
+	iri := rulingIRI(ruling.Text)
+	if b.has[iri] {
+		return iri, nil
+	}
+	b.has[iri] = true
+	b.last++
+	b.added++
+	return iri, b.update(ctx, "ruling.ru", iri, query.Bindings{
+		"text": rdf.String(ruling.Text), "sequence": rdf.Integer(int64(b.last)),
+		"source": node.Optional(ruling.Source), "created": node.Time(cmp.Or(ruling.Booked, b.now)),
+	})
+}
