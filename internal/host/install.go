@@ -1,0 +1,123 @@
+package host
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/base/base/internal/files"
+)
+
+// Options says where and what to install.
+type Options struct {
+	Project string // the project's folder, or "" for the user's own settings
+	Program string // from Program
+	Nexus   bool   // also check subagents' reports, where the host can
+}
+
+// Plan is what setting up a host, or undoing that, would change.
+type Plan struct {
+	Host     string   `json:"host"`
+	Title    string   `json:"-"`
+	Settings string   `json:"settings"`
+	Changes  []Change `json:"changes"`
+	Notes    []string `json:"notes"` // what is left to the user
+}
+
+// Change is one file to write or delete.
+type Change struct {
+	Path   string `json:"path"`
+	Delete bool   `json:"delete"`
+	text   string
+}
+
+// PlanInstall works out how to add the hooks and skills. It writes nothing,
+// and its plan has no changes when they are there already.
+func (h Host) PlanInstall(o Options) (*Plan, error) {
+	s, err := h.readSettings(o.Project)
+	if err != nil {
+		return nil, err
+	}
+	s.addHook(sessionStart, o.Program)
+	if h.Name != cursor.Name { // Cursor's payload has no source, so no packet is ever restored there
+		s.addHook(restore, o.Program)
+	}
+	if h.Name == claude.Name && (o.Nexus || len(s.handlers(subagentStop, o.Program)) > 0) {
+		s.addHook(subagentStop, o.Program)
+	}
+	p := s.plan()
+	p.Notes = append(p.Notes, s.installNotes(o)...)
+	return p, p.addSkills()
+}
+
+func (s *settings) installNotes(o Options) (notes []string) {
+	h := s.host
+	if h.leftToUser != "" {
+		notes = append(notes, h.leftToUser)
+	}
+	if key := s.switchedOff(); key != "" {
+		notes = append(notes, fmt.Sprintf("change %q in %s, which switches every hook off", key, s.path))
+	}
+	if o.Nexus && h.Name != claude.Name {
+		notes = append(notes, "run `base nexus record` on subagents' reports yourself; the hook for them is Claude Code's alone")
+	}
+	if h.Name == codex.Name && o.Project != "" && h.hasHook("") {
+		notes = append(notes, "run `base uninstall --host codex`, or Codex runs both your own hooks and the project's")
+	}
+	return notes
+}
+
+// PlanUninstall works out how to remove what PlanInstall adds, and only that.
+func (h Host) PlanUninstall(o Options) (*Plan, error) {
+	s, err := h.readSettings(o.Project)
+	if err != nil {
+		return nil, err
+	}
+	moved := false
+	for _, hook := range []string{subagentStop, restore, sessionStart} {
+		moved = s.removeHook(hook, o.Program) || moved
+	}
+	p := s.plan()
+	if moved {
+		p.Notes = append(p.Notes, "approve your other hooks again with /hooks: one of them has moved up in its group")
+	}
+	return p, p.removeSkills()
+}
+
+func (s *settings) plan() *Plan {
+	p := &Plan{Host: s.host.Name, Title: s.host.Title, Settings: s.path, Changes: []Change{}, Notes: []string{}}
+	if s.text != s.original {
+		p.Changes = append(p.Changes, Change{Path: s.path, text: s.text})
+	}
+	return p
+}
+
+// Apply makes the changes, each file atomically.
+func (p *Plan) Apply() error {
+	for _, change := range p.Changes {
+		if err := change.apply(); err != nil {
+			return fmt.Errorf("cannot change %s's files: %w", p.Title, err)
+		}
+	}
+	return nil
+}
+
+func (c Change) apply() error {
+	if !c.Delete {
+		return files.Write(c.Path, []byte(c.text), 0o644)
+	}
+	if err := os.Remove(c.Path); err != nil {
+		return err
+	}
+	skill := filepath.Dir(c.Path)
+	removeIfEmpty(skill)
+	removeIfEmpty(filepath.Dir(skill))
+	return nil
+}
+
+// removeIfEmpty removes an empty folder, but not a symlink to one.
+func removeIfEmpty(dir string) {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+		_ = os.Remove(dir) // fails, as it should, when the folder holds anything
+	}
+}

@@ -1,0 +1,54 @@
+package host
+
+import "fmt"
+
+// Installation is a settings file that runs base at session start, or that
+// cannot be read to tell.
+type Installation struct {
+	Host     Host
+	Settings string
+	Problem  error // why the hook will not run, or nil
+}
+
+// Installations looks through the user's settings for every host, and those
+// of a project unless it is "".
+func Installations(project string) (found []Installation) {
+	scopes := []string{""}
+	if project != "" {
+		scopes = append(scopes, project)
+	}
+	for _, h := range All() {
+		for _, scope := range scopes {
+			s, err := h.readSettings(scope)
+			if err != nil {
+				found = append(found, Installation{Host: h, Problem: err})
+			} else if handlers := s.handlers(sessionStart, ""); len(handlers) > 0 {
+				found = append(found, Installation{Host: h, Settings: s.path, Problem: s.problem(handlers[0])})
+			}
+		}
+	}
+	return found
+}
+
+func (s *settings) problem(h handler) error {
+	if key := s.switchedOff(); key != "" {
+		return fmt.Errorf("%q in %s switches every hook off", key, s.path)
+	}
+	if !runnable(h.program) {
+		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)
+	}
+	return nil
+}
+
+func (h Host) hasHook(project string) bool {
+	s, err := h.readSettings(project)
+	return err == nil && len(s.handlers(sessionStart, "")) > 0
+}
+
+// Echo reports whether this call repeats another. Cursor runs Claude Code's
+// hooks as well as its own, so where both are installed only its own answers.
+// entry is the hook's --host flag.
+func (p Payload) Echo(entry string) bool {
+	installed := func(h Host) bool { return h.hasHook("") || h.hasHook(p.Dir) }
+	return p.Cursor && entry != cursor.Name && installed(cursor) && installed(claude)
+}

@@ -1,0 +1,107 @@
+package host
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/term"
+)
+
+const (
+	// StartWait is how long a hook that runs at session start waits for its
+	// payload. With the process's own time, a silent pipe costs under 200 ms.
+	StartWait = 150 * time.Millisecond
+
+	maxPayload    = 64 << 20
+	byteOrderMark = "\xef\xbb\xbf"
+)
+
+// Payload is what a host tells a hook. A field that it did not send is zero.
+type Payload struct {
+	SessionID string
+	Dir       string // the session's working folder
+	Source    string // startup, resume, clear, compact or fork
+	Cursor    bool   // Cursor is calling, and wants its own reply
+
+	// These come with SubagentStop.
+	AgentID, AgentType   string
+	LastAssistantMessage string
+	StopHookActive       bool
+}
+
+// ReadPayload reads one JSON object from r. It does not wait for the end of
+// the input, and gives the zero Payload for a terminal, for anything that is
+// not an object, and for one that is incomplete after wait.
+func ReadPayload(r io.Reader, wait time.Duration) Payload {
+	if f, ok := r.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		return Payload{}
+	}
+	read := make(chan Payload, 1)
+	go func() { read <- decodePayload(r) }()
+	select {
+	case p := <-read:
+		return p
+	case <-time.After(wait):
+		return Payload{}
+	}
+}
+
+func decodePayload(r io.Reader) Payload {
+	in := bufio.NewReader(io.LimitReader(r, maxPayload))
+	if first, _, err := in.ReadRune(); err != nil || string(first) != byteOrderMark && in.UnreadRune() != nil {
+		return Payload{}
+	}
+	var raw json.RawMessage
+	if json.NewDecoder(in).Decode(&raw) != nil {
+		return Payload{}
+	}
+	// Field by field, so that one value of a surprising type spoils no other.
+	object := gjson.ParseBytes(raw)
+	text := func(keys ...string) string {
+		for _, key := range keys {
+			if s := object.Get(key).Str; s != "" {
+				return s
+			}
+		}
+		return ""
+	}
+	return Payload{
+		SessionID:            text("session_id", "sessionId", "conversation_id"),
+		Dir:                  nativePath(text("cwd", "workspace_roots.0")),
+		Source:               text("source"),
+		Cursor:               object.Get("cursor_version").Exists(),
+		AgentID:              text("agent_id"),
+		AgentType:            text("agent_type"),
+		LastAssistantMessage: text("last_assistant_message"),
+		StopHookActive:       object.Get("stop_hook_active").Bool(),
+	}
+}
+
+// nativePath drops the slash that Cursor puts before a Windows drive letter.
+func nativePath(path string) string {
+	if runtime.GOOS == "windows" && len(path) > 2 && path[2] == ':' {
+		return strings.TrimPrefix(path, "/")
+	}
+	return path
+}
+
+// Reply writes text in the envelope that puts it before the model at session
+// start. For no text it writes nothing. The envelope has no other key, since
+// Codex drops a reply that has one.
+func (p Payload) Reply(w io.Writer, text string) error {
+	if text == "" {
+		return nil
+	}
+	reply := `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":` + quoteASCII(text) + "}}\n"
+	if p.Cursor {
+		reply = `{"additional_context":` + quoteASCII(text) + "}\n"
+	}
+	_, err := io.WriteString(w, reply)
+	return err
+}
