@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/base/base/internal/note"
+	"github.com/base/base/internal/plain"
+)
+
+func init() { register(noteCommands) }
+
+func noteCommands() []*command {
+	return []*command{
+		{name: "note", category: everyday, summary: "keep short notes for later sessions"},
+		{
+			name: "note add", args: "TEXT", summary: "add a note",
+			details: "A follow-up or a question is shown at every session start until it is resolved.\n" +
+				"Other notes are shown when they have changed.\n" + proseHelp,
+			example: "base note add 'Staging shares the production queue'\nbase note add 'Who owns the VAT rates?' --kind question",
+			flags:   flags(stringFlag("kind", "`KIND`: followup, question, insight (the default), correction or decision")),
+			run:     withNotes(addNote),
+		},
+		{
+			name: "note list", summary: "list notes, newest first", example: "base note list --kind question",
+			flags: flags(boolFlag("all", "add the resolved ones"), stringFlag("kind", "only notes of this `KIND`")),
+			run:   withNotes(listNotes),
+		},
+		{
+			name: "note resolve", args: "SLUG", summary: "stop a note surfacing, and keep it",
+			example: "base note resolve who-owns-the-vat-rates",
+			run: withNotes(func(c *call, s note.Service) error {
+				return c.printLines(s.Resolve(c.ctx, c.arg(0)))
+			}),
+		},
+	}
+}
+
+func withNotes(run func(*call, note.Service) error) func(*call) error {
+	return func(c *call) error {
+		set, err := c.tiers()
+		if err != nil {
+			return err
+		}
+		return run(c, note.Service{Tiers: set, Global: c.global, Now: c.now()})
+	}
+}
+
+func addNote(c *call, s note.Service) error {
+	kind, err := note.ParseKind(c.String("kind"))
+	if err != nil {
+		return usageError{err}
+	}
+	text, err := c.expand(c.arg(0))
+	if err != nil {
+		return err
+	}
+	return c.printLines(s.Add(c.ctx, text, kind))
+}
+
+func listNotes(c *call, s note.Service) error {
+	kind := note.Kind(strings.ToLower(c.String("kind"))) // an adopted note may be of any kind
+	notes, err := s.List(c.ctx, kind, c.Bool("all"))
+	if err != nil {
+		return err
+	}
+	return printList(c, notes, "No notes.", []string{"slug", "kind", "status", "tier", "age", "text"}, func(n note.Note) []string {
+		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, s.Now), n.Text}
+	})
+}

@@ -1,0 +1,78 @@
+// Package reminder keeps reminders: a name and the time from which every
+// session is told of it. Start with [Service].
+package reminder
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/query"
+	"github.com/base/base/tiers"
+)
+
+//go:embed *.rq *.ru
+var sparql embed.FS
+
+var statements = node.Statements{Files: &sparql}
+
+var kind = node.Kind{Name: "reminder", Class: "Reminder"}
+
+// ErrOneTime reports a reminder given no time, or several.
+var ErrOneTime = errors.New("a reminder needs exactly one of --in, --at and --due")
+
+// Status says whether a reminder can surface. An open one does once it is due.
+type Status string
+
+// The statuses, which are a handoff's.
+const (
+	Open     Status = "open"
+	Snoozed  Status = "snoozed"
+	Archived Status = "archived"
+)
+
+// Reminder is one reminder in one tier.
+type Reminder struct {
+	Slug        string    `json:"slug"`
+	Name        string    `json:"name"`
+	Status      Status    `json:"status"`
+	Tier        string    `json:"tier"`
+	ResurfaceAt time.Time `json:"resurfaceAt"` // zero when unreadable, which counts as due
+
+	iri rdf.Term
+}
+
+// Read returns a tier's reminders, the archived ones only if asked, soonest first.
+func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, now time.Time) ([]Reminder, error) {
+	nodes, err := statements.Nodes(ctx, "list.rq", query.Bindings{"archived": rdf.Boolean(archived)}, tx)
+	if err != nil {
+		return nil, err
+	}
+	var reminders []Reminder
+	for _, n := range nodes {
+		// The original left two clocks on a reminder that was added twice, and rang at the first.
+		r := Reminder{Slug: node.Slug(kind.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), iri: n.IRI}
+		r.Name = cmp.Or(n.Text("name"), r.Slug)
+		if n.Has("status", string(Archived)) {
+			r.Status = Archived
+		} else if n.Text("snoozedAt") != "" && !node.Due(r.ResurfaceAt, now) {
+			r.Status = Snoozed
+		}
+		reminders = append(reminders, r)
+	}
+	Sort(reminders)
+	return reminders, nil
+}
+
+// Sort puts the most overdue first.
+func Sort(reminders []Reminder) {
+	slices.SortStableFunc(reminders, func(a, b Reminder) int {
+		return cmp.Or(a.ResurfaceAt.Compare(b.ResurfaceAt), cmp.Compare(a.Slug, b.Slug))
+	})
+}
