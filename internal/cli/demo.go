@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
+)
+
+func init() {
+	register(func() []*command {
+		return []*command{{
+			name: "demo", category: setup, summary: "see the main job done, in a throwaway home",
+			details: "Runs the real commands in a temporary home and workspace, then deletes both.",
+			example: "base demo", run: runDemo,
+		}}
+	})
+}
+
+// demoStep is one command, with a remark before it and the document it needs.
+type demoStep struct {
+	remark    string
+	doc, text string
+	args      []string
+}
+
+func demoSteps() []demoStep {
+	withDoc := func(remark, group, doc, text string) demoStep {
+		return demoStep{remark, doc, text, []string{group, "create", "--doc", doc}}
+	}
+	return []demoStep{
+		{remark: "Make a workspace.", args: []string{"scaffold"}},
+		{remark: "Have Claude Code run base when a session starts.", args: []string{"install", "--host", "claude"}},
+		withDoc("A session ends, and registers a handoff: where the work was left.", "handoff", "notes/cart.md",
+			"# Cart\n\nAdding and removing items works.\n\n## Next steps\n\n1. Start on the checkout.\n"),
+		withDoc("A project has one resume point, so the next handoff archives it.", "handoff", "notes/checkout.md",
+			"# Checkout\n\nCard payments work; refunds do not.\n\n## Next steps\n\n1. Make the refund webhook idempotent.\n"),
+		withDoc("Side-work is a fork, which archives nothing.", "fork", "notes/gift-cards.md",
+			"# Gift cards\n\nSell gift cards, and take them as payment.\n"),
+		{remark: "A reminder surfaces once it is due; this one is due at once.", args: []string{"reminder", "add", "--name", "Rotate the payment keys", "--in", "0s"}},
+		{remark: "A note is told once, and again when the notes change.", args: []string{"note", "add", "Staging shares the production mail queue"}},
+		{remark: "This is what the next session is told.", args: []string{"brief"}},
+	}
+}
+
+func runDemo(c *call) (err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find this program to run it: %w", err)
+	}
+	root, err := os.MkdirTemp("", "base-demo-")
+	if err != nil {
+		return plain.WithHint(err, "set TMPDIR to a folder that can be written")
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
+	home, shop := filepath.Join(root, "home"), filepath.Join(root, "shop")
+	if err := errors.Join(os.Mkdir(home, 0o700), os.Mkdir(shop, 0o700)); err != nil {
+		return err
+	}
+	c.say("# All of this happens in %s, which is deleted afterwards.", root)
+	for _, step := range demoSteps() {
+		process := exec.CommandContext(c.ctx, self, step.args...)
+		process.Dir, process.Env = shop, demoEnvironment(home, self)
+		if err := c.runDemoStep(step, process); err != nil {
+			return fmt.Errorf("the demo stopped at base %s: %w", plain.Command(step.args...), err)
+		}
+	}
+	return nil
+}
+
+func (c *call) runDemoStep(step demoStep, process *exec.Cmd) error {
+	if step.doc != "" {
+		if err := files.Create(filepath.Join(process.Dir, step.doc), []byte(step.text), 0o600); err != nil {
+			return err
+		}
+	}
+	c.printf("\n# %s\n$ base %s\n", step.remark, plain.Command(step.args...))
+	if err := c.out.Flush(); err != nil {
+		return err
+	}
+	process.Stdout, process.Stderr = c.stdout, c.stderr
+	return process.Run()
+}
+
+// demoEnvironment leaves no way to the user's own tiers or settings.
+func demoEnvironment(home, self string) []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "BASE_") || strings.HasPrefix(entry, "GIT_")
+	})
+	return append(env,
+		"HOME="+home, "USERPROFILE="+home, "BASE_HOME="+home, "CLAUDE_CONFIG_DIR="+filepath.Join(home, ".claude"),
+		"PATH="+filepath.Dir(self)+string(os.PathListSeparator)+os.Getenv("PATH"))
+}

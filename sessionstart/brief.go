@@ -1,0 +1,110 @@
+// Package sessionstart composes what a new agent session is told.
+//
+// Call [Compose], hand the text to the session, and then call [Brief.Delivered].
+//
+// Open handoffs, forks and due reminders are told every time, and are limited
+// only by what the host lets through. Ordinary signals, such as notes and
+// tasks, share a budget and are skipped while they are unchanged.
+package sessionstart
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/tiers"
+)
+
+// Options describes the session. The zero value is a new one, starting now.
+type Options struct {
+	Now        time.Time
+	SessionID  string // the host's, for signal.dedup = "session"
+	Source     string // the host's; after "clear" or "compact" nothing is skipped as unchanged
+	GlobalOnly bool
+	Full       bool // ignore the host's limit, the budget and what was delivered
+}
+
+// Brief is the text for one session, and how it came about.
+type Brief struct {
+	Text     string    `json:"text"` // "" when there is nothing to say
+	Verdicts []Verdict `json:"signals"`
+
+	cache      *cache
+	deliveries *deliveries
+}
+
+// Verdict says what became of one signal.
+type Verdict struct {
+	Signal  string `json:"signal"`
+	Outcome string `json:"outcome"` // shown, trimmed, skipped, empty or failed
+	Reason  string `json:"reason"`
+}
+
+const (
+	shown   = "shown"
+	trimmed = "trimmed"
+	skipped = "skipped"
+	empty   = "empty"
+	failed  = "failed"
+
+	fullBudget = 1 << 20 // characters of ordinary signals under Options.Full
+	maxFaults  = 5
+	faultChars = 400
+)
+
+// composer is one run of Compose.
+type composer struct {
+	Options
+	config  tiers.SignalConfig
+	brief   *Brief
+	page    page
+	sources []*source // the tiers that could be read
+	open    []string  // the slugs of the open handoffs
+}
+
+// Compose works out a session's text. It does not fail and does not wait long:
+// a tier or a signal that cannot be read is reported in the text. It writes
+// nothing, except that a tier's first use adopts the original's graph.nq.
+func Compose(ctx context.Context, set *tiers.Set, o Options) *Brief {
+	if o.Now.IsZero() {
+		o.Now = time.Now()
+	}
+	c := &composer{Options: o, config: set.Config.Signal}
+	if o.Full {
+		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, tiers.DedupOff
+	}
+	folder := cacheFolderOf(set.Reading(o.GlobalOnly)[0])
+	c.brief = &Brief{cache: openCache(folder), deliveries: openDeliveries(folder, c.config.Dedup, o)}
+
+	if loss := set.Vanished(); loss != nil {
+		c.fault(loss.String())
+	}
+	c.readLoops(ctx, set.Reading(o.GlobalOnly))
+	for _, warning := range set.Warnings() {
+		c.fault(warning)
+	}
+	c.addSignals(ctx)
+	c.brief.Verdicts = append(c.page.verdicts(), c.brief.Verdicts...)
+	c.brief.Text = c.page.text(c.config.HostLimit)
+	return c.brief
+}
+
+// Delivered records that the session got the text, so that the next one can
+// skip what is unchanged, and start sooner. If it fails, that is all that is lost.
+func (b *Brief) Delivered() error {
+	return errors.Join(b.deliveries.save(), b.cache.save())
+}
+
+func (c *composer) fault(text string) {
+	switch faults := &c.page.faults; {
+	case len(*faults) < maxFaults:
+		*faults = append(*faults, "Warning: "+plain.Clip(plain.Line(text), faultChars)+"\n")
+	case len(*faults) == maxFaults:
+		*faults = append(*faults, "There are more warnings: run `base doctor`.\n")
+	}
+}
+
+func (c *composer) verdict(s *signal, outcome, reason string) {
+	c.brief.Verdicts = append(c.brief.Verdicts, Verdict{s.name, outcome, reason})
+}

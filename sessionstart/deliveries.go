@@ -1,0 +1,62 @@
+package sessionstart
+
+import (
+	"slices"
+
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/tiers"
+)
+
+const (
+	deliveriesFile = "delivered"
+	maxDeliveries  = 1000 // past it the oldest sessions are forgotten
+	maxSessionID   = 200
+)
+
+// deliveries is the hash that each signal had when it was last shown whole.
+type deliveries struct {
+	folder  cacheFolder
+	off     bool
+	session string // "" when all sessions share one record
+	rows    table  // session, signal, hash; oldest first
+	changed bool
+}
+
+func openDeliveries(folder cacheFolder, mode tiers.Dedup, o Options) *deliveries {
+	d := &deliveries{folder: folder, off: mode == tiers.DedupOff}
+	if mode == tiers.DedupSession {
+		d.session, d.off = plain.Clip(o.SessionID, maxSessionID), o.SessionID == ""
+	}
+	if !d.off {
+		d.rows = folder.read(deliveriesFile)[deliveriesFile]
+	}
+	if o.Source == "clear" || o.Source == "compact" { // the model has lost what it was told
+		d.forget(func(row []string) bool { return cell(row, 0) == d.session })
+	}
+	return d
+}
+
+func (d *deliveries) has(signal, hash string) bool {
+	return slices.ContainsFunc(d.rows, func(row []string) bool { return slices.Equal(row, []string{d.session, signal, hash}) })
+}
+
+// record notes a signal's hash, or with "" that the session lacks some of it.
+func (d *deliveries) record(signal, hash string) {
+	d.forget(func(row []string) bool { return cell(row, 0) == d.session && cell(row, 1) == signal })
+	if hash != "" && !d.off {
+		d.rows, d.changed = append(d.rows, []string{d.session, signal, hash}), true
+	}
+}
+
+func (d *deliveries) forget(match func(row []string) bool) {
+	before := len(d.rows)
+	d.rows = slices.DeleteFunc(d.rows, match)
+	d.changed = d.changed || len(d.rows) < before
+}
+
+func (d *deliveries) save() error {
+	if !d.changed {
+		return nil
+	}
+	return d.folder.write(deliveriesFile, map[string]table{deliveriesFile: d.rows[max(0, len(d.rows)-maxDeliveries):]})
+}

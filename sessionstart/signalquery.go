@@ -1,0 +1,132 @@
+package sessionstart
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/query"
+)
+
+const (
+	signalMemory = 32 << 20
+	shortestLine = 8 // characters of a built-in signal's line, or near enough to set its LIMIT
+)
+
+// listing is the first lines of a signal, as many as a budget could show, and
+// how many it has in all.
+type listing struct {
+	lines []string
+	total int
+	room  int // characters, after which lines are only counted
+}
+
+func (l *listing) add(line func() string) {
+	if l.total++; l.room > 0 {
+		text := line()
+		l.lines = append(l.lines, text)
+		l.room -= utf8.RuneCountInString(text) + len(bullet)
+	}
+}
+
+func (l *listing) table() table { return table{{strconv.Itoa(l.total)}, l.lines} }
+
+func listingOf(rows table) (l listing) {
+	if len(rows) == 2 {
+		l.total, _ = strconv.Atoi(cell(rows[0], 0)) // written by table
+		l.lines, l.total = rows[1], max(l.total, len(rows[1]))
+	}
+	return l
+}
+
+func prepare(text string) (*query.Query, error) {
+	return query.Prepare(text, query.Options{Name: "query", Prefixes: node.Prefixes()})
+}
+
+func runOptions(bindings query.Bindings) query.RunOptions {
+	return query.RunOptions{Bindings: bindings, UnionDefaultGraph: true, MemoryLimit: signalMemory}
+}
+
+func values(row query.Solution) func(string) string {
+	return func(name string) string { return row.Get(name).Value() }
+}
+
+// listBuiltIn runs a built-in signal's query on one tier. The rest are counted
+// by a second query, and only when there are any.
+func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, tx *graph.Tx) (table, error) {
+	limit := budget/shortestLine + 1
+	q, err := prepare(fmt.Sprintf("%s\nLIMIT %d", text, limit))
+	if err != nil {
+		return nil, err
+	}
+	options, template := runOptions(query.Bindings{"open": rdf.String(open)}), parseTemplate(s.template)
+	l, seen, rows := listing{room: budget}, map[rdf.Term]bool{}, 0
+	for row, err := range q.Select(ctx, options, tx) {
+		if err != nil {
+			return nil, err
+		}
+		if rows++; !seen[row.Get("node")] { // an adopted node may have two values of a property
+			seen[row.Get("node")] = true
+			l.add(func() string { return template.line(values(row)) })
+		}
+	}
+	if rows == limit {
+		l.total, err = countNodes(ctx, text[:strings.LastIndex(text, "ORDER BY")], options, tx)
+	}
+	return l.table(), err
+}
+
+func countNodes(ctx context.Context, selection string, options query.RunOptions, tx *graph.Tx) (int, error) {
+	q, err := prepare("SELECT (COUNT(DISTINCT ?node) AS ?total) WHERE {\n" + selection + "}")
+	if err != nil {
+		return 0, err
+	}
+	for row, err := range q.Select(ctx, options, tx) {
+		if err != nil {
+			return 0, err
+		}
+		return strconv.Atoi(row.Get("total").Value())
+	}
+	return 0, nil
+}
+
+// listOwn runs a query from the config.
+func listOwn(ctx context.Context, s *signal, budget int, txs []*graph.Tx) (table, error) {
+	q, err := prepare(s.query)
+	if err != nil {
+		return nil, fmt.Errorf("it needs a SELECT query: %w", err)
+	}
+	if q.Form() != query.Select {
+		return nil, fmt.Errorf("it needs a SELECT query")
+	}
+	template := parseTemplate(s.template)
+	if s.template == "" {
+		template = parseTemplate("{" + strings.Join(q.Variables(), "} {") + "}")
+	}
+	for _, name := range template.names() {
+		if !slices.Contains(q.Variables(), name) {
+			return nil, fmt.Errorf("its template uses {%s}, which its query does not select", name)
+		}
+	}
+	l := listing{room: budget}
+	for row, err := range q.Select(ctx, runOptions(nil), txs...) {
+		if err != nil {
+			return nil, err
+		}
+		l.add(func() string { return template.line(values(row)) })
+	}
+	return l.table(), nil
+}
+
+// mayVary reports whether a query could answer differently on the same graph.
+// It errs towards yes.
+func mayVary(text string) bool {
+	text = strings.ToUpper(text)
+	return slices.ContainsFunc([]string{"NOW", "RAND", "UUID", `\U`}, func(word string) bool { return strings.Contains(text, word) })
+}
