@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/graph/syntax"
+	"github.com/base/base/internal/lex"
+	"github.com/base/base/internal/plain"
+)
+
+func init() { register(importCommands) }
+
+func importCommands() []*command {
+	return []*command{{
+		name: "import", category: graphData, args: "FILE...", bareStore: true,
+		summary: "add RDF files to the graph, all or nothing",
+		details: "Reads N-Triples, N-Quads, Turtle, TriG and RDF/XML, gzipped or not, going by\n" +
+			"each file's extension. A FILE of - is stdin, read as N-Quads unless --format\n" +
+			"says otherwise. The blank nodes of each file are new nodes.",
+		example: "base import people.ttl places.nq.gz\nbase import --graph urn:shop:stock stock.rdf\nbase --store ./data import --format ttl - < people.txt",
+		flags: flags(
+			stringFlag("format", "read every file as `FORMAT`: nt, nq, ttl, trig or rdf"),
+			stringFlag("graph", "put triples that name no graph in the graph `IRI`, not the default graph"),
+			stringFlag("base", "resolve relative IRIs against `IRI`, not the file's own"),
+		),
+		run: importFiles,
+	}}
+}
+
+// unknownSize is the size of a pipe.
+const unknownSize = -1
+
+// rdfFile is an argument of import, checked but not yet read.
+type rdfFile struct {
+	path    string // "-" for stdin
+	size    int64
+	format  syntax.Format
+	options syntax.Options
+}
+
+type importResult struct {
+	Files int `json:"files"`
+	Read  int `json:"read"`
+	Added int `json:"added"`
+}
+
+func importFiles(c *call) error {
+	inputs, err := c.rdfFiles()
+	if err != nil {
+		return err
+	}
+	store, err := c.writingStore()
+	if err != nil {
+		return err
+	}
+	result, err := c.load(inputs, store)
+	if err != nil {
+		return err
+	}
+	repeated := ""
+	if n := result.Read - result.Added; n > 0 {
+		repeated = fmt.Sprintf(" (%d more repeated or already there)", n)
+	}
+	return c.printResult(result, "Imported %s from %s%s", plain.Count(result.Added, "quad"), plain.Count(result.Files, "file"), repeated)
+}
+
+// load reads everything before it takes the store's lock, so that a slow or
+// faulty input holds up no other writer.
+func (c *call) load(inputs []rdfFile, store graphStore) (importResult, error) {
+	bar := newProgress(c.stderr, "reading", totalSize(inputs))
+	defer bar.clear()
+	var batch graph.Batch
+	err := c.interruptibly(func() error {
+		for _, input := range inputs {
+			if err := c.stage(input, &batch, bar); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return importResult{}, plain.WithHint(err, "nothing was imported")
+	}
+	result := importResult{Files: len(inputs), Read: batch.Len()}
+	bar.describe("saving " + plain.Count(result.Read, "quad"))
+	err = store.Update(c.ctx, func(tx *graph.Tx) error {
+		err := tx.AddBatch(&batch)
+		result.Added, _ = tx.Changes()
+		return err
+	})
+	return result, err
+}
+
+func (c *call) stage(input rdfFile, batch *graph.Batch, bar *progress) (err error) {
+	r := c.stdin
+	if input.path != "-" {
+		file, openErr := os.Open(input.path)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		r = file
+	}
+	return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
+}
+
+func totalSize(inputs []rdfFile) (total int64) {
+	for _, input := range inputs {
+		if input.size == unknownSize {
+			return unknownSize
+		}
+		total += input.size
+	}
+	return total
+}
+
+// rdfFiles checks every argument, so that a slip in the last shows at once.
+func (c *call) rdfFiles() ([]rdfFile, error) {
+	format, formatErr := c.rdfFormat()
+	into, graphErr := c.iriFlag("graph")
+	base, baseErr := c.iriFlag("base")
+	if err := errors.Join(formatErr, graphErr, baseErr); err != nil {
+		return nil, err
+	}
+	inputs := make([]rdfFile, len(c.args))
+	for i, path := range c.args {
+		inputs[i] = rdfFile{path, unknownSize, format, syntax.Options{Name: path, Base: base.Value(), Graph: into}}
+		if path == "-" {
+			if err := c.claimStdin(); err != nil {
+				return nil, err
+			}
+			inputs[i].options.Name = "stdin"
+		} else if err := inputs[i].inspect(!c.IsSet("format")); err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+// inspect fills in what the file system and the file's name can tell.
+func (f *rdfFile) inspect(formatByName bool) error {
+	info, err := os.Stat(f.path)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot read %s: %w", f.path, errors.Unwrap(err))
+	case info.IsDir():
+		return plain.WithHint(fmt.Errorf("%s is a folder", f.path), "name the RDF files in it; for a folder of handoffs, use base handoff import")
+	case info.Mode().IsRegular():
+		f.size = info.Size()
+	}
+	if formatByName {
+		if f.format, err = syntax.FormatOf(f.path); err != nil {
+			return plain.WithHint(err, "say which it is with --format nt, nq, ttl, trig or rdf")
+		}
+	}
+	if f.options.Base == "" {
+		f.options.Base, err = lex.FileIRI(f.path)
+	}
+	return err
+}
+
+// rdfFormat reads --format, which defaults to N-Quads.
+func (c *call) rdfFormat() (syntax.Format, error) {
+	if !c.IsSet("format") {
+		return syntax.NQuads, nil
+	}
+	format, err := syntax.ParseFormat(c.String("format"))
+	if err != nil {
+		return 0, usageError{err}
+	}
+	return format, nil
+}
+
+// iriFlag reads a flag that takes an IRI, with or without its angle brackets. It
+// returns the zero term when the flag is absent.
+func (c *call) iriFlag(name string) (rdf.Term, error) {
+	if !c.IsSet(name) {
+		return rdf.Term{}, nil
+	}
+	iri := strings.TrimSuffix(strings.TrimPrefix(c.String(name), "<"), ">")
+	if !lex.ValidIRI(iri) {
+		return rdf.Term{}, usagef("--%s needs an absolute IRI such as http://example.org/a or urn:a, not %q", name, iri)
+	}
+	return rdf.IRI(iri), nil
+}
