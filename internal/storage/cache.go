@@ -16,6 +16,7 @@ type pageCache struct {
 	blocks map[pages.Number]*block
 	terms  map[pages.Number]*termPage
 	bytes  int
+	reads  int
 	err    error
 }
 
@@ -60,6 +61,7 @@ func load[T block | termPage](c *pageCache, cached map[pages.Number]*T, number p
 	if c.err != nil {
 		return nil
 	}
+	c.reads++
 	page, err := c.draft.Read(number)
 	if err != nil {
 		c.fail(err)

@@ -10,6 +10,8 @@ import (
 type state struct {
 	trees     [treeCount]tree
 	termCount uint64
+	// numbering is drawn at random when a dictionary starts empty.
+	numbering uint64
 	// termBytes is the text in the dictionary, and removedBytes an upper bound on
 	// what removed quads have left behind since the store was last rebuilt.
 	termBytes, removedBytes uint64
@@ -30,7 +32,7 @@ func (s *state) encode() []byte {
 	for _, t := range s.trees {
 		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(t.root)), uint64(t.count))
 	}
-	for _, value := range []uint64{s.termCount, s.termBytes, s.removedBytes} {
+	for _, value := range []uint64{s.termCount, s.numbering, s.termBytes, s.removedBytes} {
 		out = binary.AppendUvarint(out, value)
 	}
 	return out
@@ -41,7 +43,7 @@ func decodeState(data []byte) (s state, err error) {
 	for i := range s.trees {
 		s.trees[i] = tree{root: pages.Number(in.Uint()), count: int(in.Uint())}
 	}
-	s.termCount, s.termBytes, s.removedBytes = in.Uint(), in.Uint(), in.Uint()
+	s.termCount, s.numbering, s.termBytes, s.removedBytes = in.Uint(), in.Uint(), in.Uint(), in.Uint()
 	if in.Failed() {
 		return s, pages.Damaged("the record of its indexes is cut short")
 	}

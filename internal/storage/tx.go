@@ -2,6 +2,7 @@ package storage
 
 import (
 	"errors"
+	"math/rand/v2"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage/pages"
@@ -34,6 +35,9 @@ type Tx struct {
 func newTx(base pages.Reader, s state, revision string, writable bool) *Tx {
 	tx := &Tx{state: s, revision: revision, cache: newPageCache(base), writable: writable}
 	tx.editor.cache = &tx.cache
+	if s.termCount == 0 {
+		tx.numbering = rand.Uint64()
+	}
 	return tx
 }
 
@@ -47,6 +51,13 @@ func (tx *Tx) Err() error { return tx.cache.err }
 
 // Revision returns the revision of the store that tx started from.
 func (tx *Tx) Revision() string { return tx.revision }
+
+// Numbering identifies the dictionary. Versions of a store with the same
+// numbering give the same term the same id; a rebuild draws a new one.
+func (tx *Tx) Numbering() uint64 { return tx.numbering }
+
+// PagesRead returns how many pages tx has had to fetch.
+func (tx *Tx) PagesRead() int { return tx.cache.reads }
 
 // Writable reports whether tx belongs to an update.
 func (tx *Tx) Writable() bool { return tx.writable }
