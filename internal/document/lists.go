@@ -157,7 +157,7 @@ func (d *Document) FirstStep() string {
 
 var nextLabel = sync.OnceValue(func() *regexp.Regexp {
 	const label = `(?:immediate |what'?s |what is |up )?next(?: steps?| actions?| up| session)?`
-	return regexp.MustCompile(`(?im)^(?:#+ +(?:\d+\. |[^\w\n]+)?` + label + `\b.*$|[-*_ ]*` + label + `[*_]*(?::[*_]*|$(?:\n[-=]+$)?))`)
+	return regexp.MustCompile(`(?im)^(?:#+ +(?:\d+\. |[^\w\n]+)?` + label + `(?:[ :?].*)?$|[-*_ ]*` + label + `[*_]*(?::[*_]*|$(?:\n[-=]+$)?))`)
 })
 
 // afterNextLabel returns the text from such a label up to the next heading.

@@ -27,9 +27,11 @@ type markdown struct {
 	prose   string // nor fenced code
 	words   string // nor code spans
 
-	headings  []heading // outside lists, quotes and code
-	codeSpans []span    // their contents
-	last      ast.Node  // the last top-level block
+	headings   []heading // outside lists, quotes and code
+	codeSpans  []span    // their contents
+	fenced     []span    // the contents of fenced code
+	textBlocks []span    // where a comment can be: none runs from one into the next
+	last       ast.Node  // the last top-level block
 }
 
 func parseMarkdown(source string) *markdown {
@@ -39,33 +41,49 @@ func parseMarkdown(source string) *markdown {
 	).Parse(text.NewReader([]byte(source)))
 
 	m := &markdown{last: root.LastChild()}
-	var fenced []span
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch n := n.(type) {
-		case *ast.Heading:
-			if n.Parent() == root && n.Lines().Len() > 0 {
-				m.headings = append(m.headings, newHeading(source, n))
-			}
-		case *ast.FencedCodeBlock:
-			if n.Lines().Len() > 0 {
-				fenced = append(fenced, linesOf(n))
-			}
-		case *ast.CodeSpan:
-			first, _ := n.FirstChild().(*ast.Text)
-			if last, ok := n.LastChild().(*ast.Text); ok && first != nil && first.Segment.Start <= last.Segment.Stop {
-				m.codeSpans = append(m.codeSpans, span{first.Segment.Start, last.Segment.Stop})
-			}
+		if entering {
+			m.note(source, n)
 		}
 		return ast.WalkContinue, nil
 	})
-	comments := findComments(blank(blank(source, fenced), m.codeSpans))
+	var comments []span
+	withoutCode := blank(source, m.codeSpans)
+	for _, block := range m.textBlocks {
+		comments = append(comments, findComments(withoutCode, block)...)
+	}
 	m.visible = blank(source, comments)
-	m.prose = blank(m.visible, fenced)
+	m.prose = blank(m.visible, m.fenced)
 	m.words = blank(m.prose, m.codeSpans)
 	return m
+}
+
+func (m *markdown) note(source string, n ast.Node) {
+	if code, ok := n.(*ast.CodeSpan); ok {
+		first, _ := code.FirstChild().(*ast.Text)
+		if last, ok := code.LastChild().(*ast.Text); ok && first != nil && first.Segment.Start <= last.Segment.Stop {
+			m.codeSpans = append(m.codeSpans, span{first.Segment.Start, last.Segment.Stop})
+		}
+	}
+	if n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
+		return
+	}
+	lines := linesOf(n)
+	switch n := n.(type) {
+	case *ast.Heading:
+		if n.Parent().Kind() == ast.KindDocument {
+			m.headings = append(m.headings, newHeading(source, n))
+		}
+	case *ast.FencedCodeBlock:
+		m.fenced = append(m.fenced, lines)
+	case *ast.HTMLBlock:
+		if n.HasClosure() {
+			lines.end = n.ClosureLine.Stop
+		}
+		m.textBlocks = append(m.textBlocks, lines)
+	case *ast.Paragraph, *ast.TextBlock:
+		m.textBlocks = append(m.textBlocks, lines)
+	}
 }
 
 func linesOf(block ast.Node) span {
@@ -87,9 +105,10 @@ func lineStart(text string, offset int) int {
 	return strings.LastIndexByte(text[:offset], '\n') + 1
 }
 
-func findComments(text string) []span {
+func findComments(text string, block span) []span {
+	text = text[:block.end]
 	var comments []span
-	for at := 0; ; {
+	for at := block.start; ; {
 		start := strings.Index(text[at:], "<!--")
 		if start < 0 {
 			return comments

@@ -15,7 +15,7 @@ func TestWording(t *testing.T) {
 	verbs := []string{"list", "archive", "unarchive", "snooze"}
 	for _, c := range []struct{ got, want string }{
 		{Line(" a\r\n## b\x1b[0m\u2028c\u202e\xff "), "a ## b [0m c \uFFFD"},
-		{Line("👩‍💻 می‌خواهم"), "👩‍💻 می‌خواهم"},
+		{Line("👩\u200d💻 می\u200cخواهم"), "👩\u200d💻 می\u200cخواهم"},
 		{Text("a\r\n\tb\x1b\r"), "a\n\tb\uFFFD\uFFFD"},
 		{Clip("日本語です", 3), "日本…"},
 		{Clip("日本語", 3), "日本語"},

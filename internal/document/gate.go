@@ -1,0 +1,104 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Check is the gate. It returns every violation in text, none of which repeats a
+// secret. The function known says whether a path cited as evidence exists; with
+// nil, evidence is not checked.
+func Check(text string, known func(path string) bool) []string {
+	secrets := findSecrets(text)
+	d := Parse(redact(text, secrets))
+
+	var violations []string
+	for _, fault := range d.frontFaults {
+		violations = append(violations, "Frontmatter: "+fault)
+	}
+	violations = append(violations, d.placeholders()...)
+	violations = append(violations, d.describeSecrets(secrets)...)
+	if d.Front.Abandoned && len(d.frontFaults) == 0 {
+		return violations
+	}
+	violations = append(violations, d.absentSections()...)
+	violations = append(violations, d.unlistedDecisions()...)
+	if known != nil {
+		for _, path := range d.evidencePaths() {
+			if !known(path) {
+				violations = append(violations, "Referenced file not found: "+path)
+			}
+		}
+	}
+	return violations
+}
+
+func (d *Document) absentSections() []string {
+	var missing, empty []string
+	for _, name := range Required() {
+		if _, found := d.section(name); !found {
+			missing = append(missing, "Missing required section: "+string(name))
+		} else if isEmpty(d.Text(name)) {
+			empty = append(empty, "Empty required section: "+string(name))
+		}
+	}
+	return append(missing, empty...)
+}
+
+// isEmpty is also true of bare list markers, fences and invisible characters.
+func isEmpty(text string) bool {
+	for line := range strings.Lines(text) {
+		line, _ = cutMarker(line)
+		if !isFence(line) && strings.ContainsFunc(line, func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// placeholders finds sections and items that hold nothing else. A sentence that
+// mentions a TODO is content.
+func (d *Document) placeholders() []string {
+	var violations []string
+	for _, name := range append(Required(), SettledRulings) {
+		texts := listItems(d.prose(name), true)
+		if len(texts) == 0 {
+			texts = []string{d.Text(name)}
+		}
+		for _, text := range texts {
+			labelsOthers := len(texts) > 1 && strings.HasSuffix(text, ":")
+			if _, text = cutAttribution(text); isPlaceholder(text) && !labelsOthers {
+				violations = append(violations, fmt.Sprintf("Placeholder found: %s in %s", quoted(text), name))
+			}
+		}
+	}
+	return violations
+}
+
+func isPlaceholder(text string) bool {
+	words := strings.FieldsFunc(strings.ToUpper(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number) })
+	for _, word := range words {
+		switch word {
+		case "TBD", "TODO", "FIXME", "PLACEHOLDER", "XXX", "CHANGEME":
+		default:
+			return false
+		}
+	}
+	bare := strings.Trim(text, " \t\n[]()<>*_`")
+	return len(words) > 0 && !strings.Contains(text, "/") || strings.Trim(bare, ".…") == "" && len(bare) >= len("...")
+}
+
+// unlistedDecisions catches a tagged line that is no list item, whose ruling would be lost.
+func (d *Document) unlistedDecisions() []string {
+	var lines []string
+	for line := range strings.Lines(d.prose(Decisions)) {
+		if who, _ := cutAttribution(strings.TrimSpace(line)); who != Unattributed {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Attributed decision without a list marker (%d in %s): start %s with '- '", len(lines), Decisions, quoted(lines[0]))}
+}
