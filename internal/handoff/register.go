@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -89,7 +90,7 @@ func (e *entry) describe(r Registration, dir string) error {
 		e.warnf("%s is empty", e.Doc)
 	}
 	e.setText(text)
-	e.agent, e.mode, e.adr = cmp.Or(r.Agent, e.agent), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
+	e.agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.agent, os.Getenv("BASE_AGENT")), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
 	return nil
 }
 

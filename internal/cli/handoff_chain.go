@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/base/base/internal/handoff"
+	"github.com/base/base/internal/plain"
+)
+
+func init() { register(chainCommands) }
+
+func chainCommands() []*command {
+	return []*command{historyCommand(handoff.Handoff, "checkout"), historyCommand(handoff.Fork, "dark-mode"), {
+		name: "handoff rulings", summary: "list the operator's settled rulings, oldest first",
+		flags: flags(
+			stringFlag("search", "only those that contain `TEXT`, in any case"),
+			intFlag("limit", 0, "only the latest `N`"),
+			boolFlag("jsonl", "print them as gzkit's rulings.jsonl"),
+		),
+		example: "base handoff rulings --search retry --limit 10\nbase handoff rulings --jsonl > rulings.jsonl",
+		run:     listRulings,
+	}, {
+		name: "handoff validate", args: "FILE...", summary: "check documents as create does, registering nothing",
+		flags:   flags(boolFlag("no-evidence", "do not look for the cited paths, as for another repository's documents")),
+		example: "base handoff validate .base/handoffs/*.md",
+		run:     validateDocuments,
+	}, {
+		name: "handoff import", args: "DIR", summary: "take in a gzkit folder, with its chains and rulings, as history",
+		details: "Its newest handoff is left open if the project has none open. It is safe to repeat.",
+		flags:   flags(stringFlag("project", "the project's `NAME` (default: the config's)")),
+		example: "base handoff import .gzkit/handoffs",
+		run:     importHandoffs,
+	}}
+}
+
+func historyCommand(kind handoff.Kind, sample string) *command {
+	name, summary := string(kind)+" history", "draw a handoff's chain, with the texts that it replaced"
+	if kind == handoff.Fork {
+		summary = "print the texts that registering a fork again replaced"
+	}
+	return &command{
+		name: name, args: "[REF]", summary: summary,
+		details: refHelp + "\nWith none, it covers the whole project.",
+		flags: flags(
+			stringFlag("format", "draw it as `FORMAT`: tree (the default) or mermaid"),
+			stringFlag("project", "with no REF, the project `NAME`"),
+		),
+		example:  "base " + name + "\nbase " + name + " " + sample + " --format mermaid",
+		complete: completeSlugs(kind, true),
+		run:      func(c *call) error { return printHistory(c, kind) },
+	}
+}
+
+func printHistory(c *call, kind handoff.Kind) error {
+	format := c.String("format")
+	if format != "" && format != "tree" && format != "mermaid" {
+		return usagef("--format is tree or mermaid, not '%s'", format)
+	}
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	history, err := service.History(c.ctx, kind, c.arg(0), c.String("project"))
+	switch {
+	case err != nil:
+		return err
+	case c.json:
+		return c.printJSON(append(handoff.History{}, history...))
+	case format == "mermaid":
+		c.printf("%s", history.Mermaid())
+	case len(history) == 0:
+		c.say("No %ss.", kind)
+	default:
+		c.printf("%s", history.Tree(c.now()))
+		printReplacedTexts(c, history)
+	}
+	return nil
+}
+
+func printReplacedTexts(c *call, history handoff.History) {
+	for _, link := range history {
+		for _, old := range link.Replaced {
+			if link.Named {
+				c.printf("\n")
+				c.say("--- %s, replaced %s", old.Doc, old.ReplacedAt.Format(time.RFC3339))
+				c.printText(old.Text)
+			}
+		}
+	}
+}
+
+func listRulings(c *call) error {
+	if c.json && c.Bool("jsonl") {
+		return usagef("give --json or --jsonl, not both")
+	}
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	rulings, err := service.Rulings(c.ctx, c.String("search"), c.Int("limit"))
+	if err != nil {
+		return err
+	}
+	texts := make([]string, len(rulings))
+	for i, ruling := range rulings {
+		texts[i] = ruling.Text
+	}
+	switch {
+	case c.Bool("jsonl"):
+		return printJSONLines(c, rulings)
+	case c.json:
+		return c.printJSON(texts)
+	case len(texts) == 0 && c.String("search") != "":
+		c.say("No ruling matches.")
+	case len(texts) == 0:
+		c.say("No rulings.")
+	default:
+		c.say("settled rulings (%d):", len(texts))
+		sayItems(c, "  ", texts)
+	}
+	return nil
+}
+
+func printJSONLines(c *call, rulings []handoff.Ruling) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	for _, ruling := range rulings {
+		if err := encoder.Encode(ruling); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sayItems(c *call, indent string, texts []string) {
+	for _, text := range texts {
+		c.say("%s- %s", indent, plain.Line(text))
+	}
+}
+
+func validateDocuments(c *call) error {
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	verdicts := service.Validate(c.ctx, c.args, !c.Bool("no-evidence"))
+	var outcome error
+	for _, verdict := range verdicts {
+		if !verdict.Valid {
+			outcome = exitWith(exitFailed)
+		}
+		if c.json {
+			continue
+		}
+		if verdict.Valid {
+			c.say("%s: ok", verdict.Path)
+		}
+		for _, violation := range verdict.Violations {
+			c.complain("", fmt.Errorf("%s: %s", verdict.Path, violation))
+		}
+	}
+	if c.json {
+		if err := c.printJSON(verdicts); err != nil {
+			return err
+		}
+	}
+	return outcome
+}
+
+func importHandoffs(c *call) error {
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	result, err := service.Import(c.ctx, c.arg(0), c.String("project"))
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return c.printJSON(result)
+	}
+	c.say("Imported %s and %s for '%s' (%d already there)",
+		plain.Count(len(result.Handoffs), "handoff"), plain.Count(result.Rulings, "ruling"), result.Project, result.Present)
+	if result.Opened != "" {
+		c.say("open: %s", result.Opened)
+	}
+	c.warnAll(result.Warnings)
+	return nil
+}

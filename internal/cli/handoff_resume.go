@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/base/base/internal/document"
+	"github.com/base/base/internal/handoff"
+	"github.com/base/base/internal/plain"
+)
+
+func init() {
+	register(func() []*command {
+		return []*command{{
+			name: "handoff resume", args: "[REF]", summary: "pick a handoff up: its age, what changed since, next steps and rulings",
+			details: refHelp + "\nWith none, it takes the open handoff of this project and lane. It changes nothing.",
+			flags: flags(
+				stringFlag("project", "with no REF, the open handoff of project `NAME`"),
+				stringFlag("adr", "with no REF, the newest handoff of the decision record `ID`"),
+			),
+			example:  "base handoff resume\nbase handoff resume checkout --json",
+			complete: completeSlugs(handoff.Handoff, false),
+			run:      resumeHandoff,
+		}}
+	})
+}
+
+func resumeHandoff(c *call) error {
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	r, err := service.Resume(c.ctx, c.arg(0), handoff.Filter{Project: c.String("project"), ADR: c.String("adr")})
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return c.printJSON(r)
+	}
+	printResumeHeader(c, r)
+	if r.Structured {
+		printSteps(c, r)
+		printDecisions(c, r.Decisions)
+		printLatestRulings(c, r.Settled)
+		c.printf("\n")
+		c.say("the whole document: %s", r.Command("show"))
+	} else {
+		printLatestRulings(c, r.Settled)
+		c.printf("\n")
+		c.printText(r.Text)
+	}
+	c.warnAll(r.Warnings)
+	return nil
+}
+
+func printResumeHeader(c *call, r *handoff.Resumption) {
+	c.say("resume — %s", r.Path)
+	c.say("handoff: %s (project %s, %s, %s tier)", r.Slug, r.Project, r.Status, r.Tier)
+	c.say("age: %s", r.Age)
+	c.say("staleness: %s", r.Staleness)
+	if r.NeedsVerification {
+		c.say("requires human verification: yes")
+	} else {
+		c.say("requires human verification: no")
+	}
+	if r.Drift == nil {
+		return
+	}
+	if r.Drift.BranchChanged {
+		c.say("branch: changed from %s to %s", r.Drift.BranchThen, r.Drift.Branch)
+	} else {
+		c.say("branch: %s", r.Drift.Branch)
+	}
+	c.say("commits since: %d", r.Drift.CommitsSince)
+	for _, commit := range r.Drift.Commits {
+		c.say("  %s", plain.Line(commit))
+	}
+	if rest := r.Drift.CommitsSince - len(r.Drift.Commits); rest > 0 {
+		c.say("  and %d earlier", rest)
+	}
+}
+
+func printSteps(c *call, r *handoff.Resumption) {
+	c.printf("\nnext steps (%d):\n", len(r.Steps))
+	if len(r.Steps) == 0 { // they are prose
+		c.printText(document.Parse(r.Text).Text(document.NextSteps))
+	}
+	flagged := 0
+	for i, step := range r.Steps {
+		flag := ""
+		if step.CitesSettled {
+			flag = "CITES SETTLED — "
+			flagged++
+		}
+		c.say("  %d. %s%s", i+1, flag, plain.Line(step.Text))
+		var refs []string
+		for _, ref := range step.References {
+			name := ref.Identifier
+			if ref.Repo != "" {
+				name = ref.Repo + "#" + name
+			}
+			refs = append(refs, ref.Kind+" "+name+": "+string(ref.State))
+		}
+		if len(refs) > 0 {
+			c.say("     refs: %s", strings.Join(refs, " · "))
+		}
+	}
+	if flagged > 0 {
+		c.say("  A closed issue is cited by %s: check that the work is still wanted.", plain.Count(flagged, "step"))
+	}
+}
+
+func printDecisions(c *call, decisions []document.Decision) {
+	c.printf("\ndecisions (%d):\n", len(decisions))
+	for _, who := range []document.Attribution{document.OperatorRuled, document.AgentChose, document.Unattributed} {
+		var texts []string
+		for _, decision := range decisions {
+			if decision.Attribution == who {
+				texts = append(texts, decision.Text)
+			}
+		}
+		switch {
+		case len(texts) == 0:
+		case who == document.OperatorRuled:
+			c.say("  AUTHORITY (%s):", who)
+		default:
+			c.say("  %s:", who)
+		}
+		sayItems(c, "    ", texts)
+	}
+}
+
+func printLatestRulings(c *call, rulings []string) {
+	const shown = 10
+	if len(rulings) == 0 {
+		return
+	}
+	c.printf("\nsettled rulings (%d):\n", len(rulings))
+	if earlier := len(rulings) - shown; earlier > 0 {
+		c.say("  %d earlier: base handoff rulings", earlier)
+		rulings = rulings[earlier:]
+	}
+	sayItems(c, "  ", rulings)
+}
