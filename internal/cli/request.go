@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/lex"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/query"
+)
+
+// requestLimit bounds the text of a query or an update. More data than this is for base import.
+const requestLimit = 256 << 20
+
+const requestHelp = "The text comes from TEXT, @FILE, --file or stdin. The prefixes ops, rdf, rdfs and xsd are known."
+
+func requestFlags() []cli.Flag {
+	return flags(
+		&cli.StringFlag{Name: "file", Aliases: []string{"f"}, Usage: "read the text from `FILE`, or - for stdin"},
+		stringFlag("base", "resolve relative IRIs against `IRI` (default: the file's own)"),
+		stringFlag("timeout", "give up after `TIME`, such as 30s or 2m"),
+		stringFlag("memory-limit", "give up rather than hold more than `SIZE`, such as 500MB (default: "+humanize.IBytes(query.DefaultMemoryLimit)+")"),
+	)
+}
+
+// request is a SPARQL query or update, with what the command line says about it.
+type request struct {
+	text    string
+	options query.Options
+	run     query.RunOptions
+	timeout time.Duration // 0 for none
+}
+
+func (c *call) readRequest() (r request, err error) {
+	if r.timeout, err = parseTimeout(c.String("timeout")); err != nil {
+		return r, err
+	}
+	if r.run.MemoryLimit, err = parseMemoryLimit(c.String("memory-limit")); err != nil {
+		return r, err
+	}
+	r.options = query.Options{Name: c.command.name, Base: c.String("base"), Prefixes: node.Prefixes()}
+	if base := r.options.Base; base != "" && (!lex.IsAbsolute(base) || !lex.ValidIRI(base)) {
+		return r, usagef("--base needs an absolute IRI, such as http://example.org/, not %q", base)
+	}
+	path, inFile := strings.CutPrefix(c.arg(0), "@")
+	switch {
+	case c.IsSet("file") && len(c.args) > 0:
+		return r, usagef("give the %s as TEXT or with --file, not both", c.command.name)
+	case c.IsSet("file"):
+		path = c.String("file")
+	case len(c.args) == 0 && !isTerminal(c.stdin):
+		path = "-"
+	case !inFile && path != "-":
+		r.text, path = path, ""
+	}
+	if path != "" {
+		err = c.readRequestFile(&r, path)
+	}
+	if err == nil && strings.TrimSpace(r.text) == "" && (path == "" || len(c.args) == 0 && !c.IsSet("file")) {
+		err = usagef("no %s given: pass it as TEXT, with --file or on stdin", c.command.name)
+	}
+	return r, err
+}
+
+func (c *call) readRequestFile(r *request, path string) (err error) {
+	if path == "-" {
+		r.options.Name = "stdin"
+		r.text, err = c.readStdin(requestLimit)
+		return err
+	}
+	r.options.Name = path
+	if r.options.Base == "" {
+		if r.options.Base, err = lex.FileIRI(path); err != nil {
+			return err
+		}
+	}
+	file, err := os.Open(path) // not files.Open: a shell's <(command) is a pipe
+	if err != nil {
+		return err
+	}
+	r.text, err = readText(file, path, requestLimit)
+	return errors.Join(err, file.Close())
+}
+
+// parseTimeout reads a duration, in which a bare number is seconds.
+func parseTimeout(text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	withUnit := text
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		withUnit += "s"
+	}
+	timeout, err := time.ParseDuration(withUnit)
+	if err != nil || timeout < 0 {
+		return 0, usagef("--timeout needs a time such as 500ms, 30s or 2m, not %q", text)
+	}
+	return timeout, nil
+}
+
+func parseMemoryLimit(text string) (int64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return 0, usagef("--memory-limit needs a size such as 500MB or 4GiB, not %q", text)
+	}
+	return int64(size), nil
+}
+
+// limited runs fn within the request's time, and says which flag lifts a limit that was hit.
+func (r request) limited(ctx context.Context, fn func(context.Context) error) error {
+	if r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.timeout)
+		defer cancel()
+	}
+	err := fn(ctx)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return plain.WithHint(fmt.Errorf("timed out after %s", r.timeout), "narrow the request, or allow more with --timeout")
+	case errors.Is(err, query.ErrMemoryLimit):
+		return plain.WithHint(err, "narrow the request, or allow more with --memory-limit")
+	}
+	return err
+}
+
+// misread adds the next step to a syntax error, if the text was meant for
+// the other command or is a file's name.
+func (c *call) misread(r request, err error) error {
+	if files.IsRegular(r.text) {
+		return plain.WithHint(err, "to run that file: "+plain.Command("base", c.command.name, "--file", r.text))
+	}
+	if _, asQuery := query.Prepare(r.text, r.options); asQuery == nil {
+		return plain.WithHint(err, "this is a query: run it with base query")
+	}
+	if _, asUpdate := query.PrepareUpdate(r.text, r.options); asUpdate == nil && strings.Contains(r.text, "{") {
+		return plain.WithHint(err, "this is an update: run it with base update")
+	}
+	return err
+}
