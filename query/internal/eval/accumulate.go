@@ -89,7 +89,8 @@ type distinctly struct {
 	argument *argument
 	slots    []int
 	key      []storage.ID // the group, the slots, and any computed value
-	seen     *table.Set
+	compared []storage.ID // key, without the group if there is only one
+	seen     table.Seen
 }
 
 func (d *distinctly) reset() {
@@ -104,7 +105,7 @@ func (d *distinctly) add(group int) {
 		d.argument.ready, d.argument.computed = d.argument.value(d.machine), true
 		d.key[len(d.key)-1] = d.machine.encode(d.argument.ready, false)
 	}
-	if _, added := d.seen.Add(d.key); added {
+	if d.seen.Add(d.compared) {
 		d.aggregate.add(group)
 	}
 	d.argument.computed = false

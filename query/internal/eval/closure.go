@@ -14,7 +14,7 @@ type closure struct {
 	next              step
 	forward, backward search
 
-	starts *table.Set
+	starts *table.IDSet
 	edges  step
 	quads  *scan // finds the nodes of the active graph
 }
@@ -28,12 +28,12 @@ type search struct {
 
 	step         step
 	start, graph storage.ID
-	reached      *table.Set // also the queue, from expanded on
+	reached      *table.IDSet // also the queue, from expanded on
 	expanded     int
 }
 
 func (m *machine) closure(o *plan.Closure, next step) step {
-	c := &closure{machine: m, Closure: o, next: next, starts: table.NewSet(m.budget, 1)}
+	c := &closure{machine: m, Closure: o, next: next, starts: table.NewIDSet(m.budget)}
 	c.forward = search{closure: c, steps: o.Forward, from: o.Start, to: o.End}
 	c.backward = search{closure: c, steps: o.Backward, from: o.End, to: o.Start}
 	free := plan.Place{Slot: len(m.row)} // never bound: the scan is only read from
@@ -72,8 +72,8 @@ func (c *closure) passIf(ok bool) bool { return c.budget.Alive() && (!ok || c.ne
 func (c *closure) fromEveryStart() bool {
 	c.findStarts()
 	more := c.budget.Alive()
-	for n := 0; n < c.starts.Len() && more; n++ {
-		c.row[c.From.Slot] = c.starts.At(n, 0)
+	for n := 0; n < len(c.starts.List()) && more; n++ {
+		c.row[c.From.Slot] = c.starts.List()[n]
 		more = c.between(c.row[c.From.Slot], c.row[c.To.Slot])
 	}
 	c.row[c.From.Slot] = 0
@@ -86,7 +86,7 @@ func (c *closure) findStarts() {
 	if !c.Zero {
 		if c.edges == nil {
 			c.edges = c.pipeline(c.Edges, func() bool {
-				c.starts.AddID(c.row[c.Start])
+				c.starts.Add(c.row[c.Start])
 				return c.budget.Alive()
 			})
 		}
@@ -99,8 +99,8 @@ func (c *closure) findStarts() {
 	quads := c.quads.open(storage.Key{dataset.Graph: c.at(c.Graph)})
 	for n := quads.read(); n > 0; n = quads.read() {
 		for i := range n {
-			c.starts.AddID(quads.batch[dataset.Subject][i])
-			c.starts.AddID(quads.batch[dataset.Object][i])
+			c.starts.Add(quads.batch[dataset.Subject][i])
+			c.starts.Add(quads.batch[dataset.Object][i])
 		}
 	}
 }
@@ -119,9 +119,9 @@ func (c *closure) isNode(id storage.ID) bool {
 func (s *search) begin(start storage.ID) {
 	if s.step == nil {
 		// Compiled late: nested closures would otherwise double at each level.
-		s.reached = table.NewSet(s.budget, 1)
+		s.reached = table.NewIDSet(s.budget)
 		s.step = s.pipeline(s.steps, func() bool {
-			s.reached.AddID(s.row[s.to])
+			s.reached.Add(s.row[s.to])
 			return s.budget.Alive()
 		})
 	}
@@ -129,7 +129,7 @@ func (s *search) begin(start storage.ID) {
 		s.start, s.graph, s.expanded = start, graph, 0
 		s.reached.Reset()
 		if s.Zero {
-			s.reached.AddID(start)
+			s.reached.Add(start)
 			s.expanded = 1
 		}
 		s.expand(start)
@@ -144,17 +144,17 @@ func (s *search) expand(node storage.ID) {
 
 // advance expands one more node, and reports whether there was one.
 func (s *search) advance() bool {
-	if !s.Many || s.expanded == s.reached.Len() || !s.budget.Alive() {
+	if !s.Many || s.expanded == len(s.reached.List()) || !s.budget.Alive() {
 		return false
 	}
 	s.expanded++
-	s.expand(s.reached.At(s.expanded-1, 0))
+	s.expand(s.reached.List()[s.expanded-1])
 	return true
 }
 
 func (s *search) reaches(start, goal storage.ID) bool {
 	s.begin(start)
-	for !s.reached.HasID(goal) {
+	for !s.reached.Has(goal) {
 		if !s.advance() {
 			return false
 		}
@@ -166,9 +166,9 @@ func (s *search) reaches(start, goal storage.ID) bool {
 func (s *search) each(start storage.ID, slot int) bool {
 	s.begin(start)
 	more := true
-	for n := 0; more && (n < s.reached.Len() || s.advance()); {
-		if n < s.reached.Len() {
-			s.row[slot] = s.reached.At(n, 0)
+	for n := 0; more && (n < len(s.reached.List()) || s.advance()); {
+		if n < len(s.reached.List()) {
+			s.row[slot] = s.reached.List()[n]
 			more = s.passIf(true)
 			n++
 		}

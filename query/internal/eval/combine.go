@@ -107,11 +107,10 @@ func (m *machine) minus(o *plan.Minus, next step) step {
 
 func (m *machine) distinct(o *plan.Distinct, next step) step {
 	m.keep(o.Slots...)
-	seen, key := table.NewSet(m.budget, len(o.Slots)), make([]storage.ID, len(o.Slots))
+	seen, key := table.NewSeen(m.budget, len(o.Slots)), make([]storage.ID, len(o.Slots))
 	body := m.pipeline(o.Body, func() bool {
 		gather(key, m.row, o.Slots)
-		_, added := seen.Add(key)
-		return m.budget.Alive() && (!added || next())
+		return m.budget.Alive() && (!seen.Add(key) || next())
 	})
 	return func() bool {
 		seen.Reset()

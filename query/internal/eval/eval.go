@@ -88,7 +88,7 @@ func (m *machine) pipeline(steps plan.Pipeline, next step) step {
 		if m.counts != nil {
 			next = m.counted(steps[i], next)
 		}
-		next = m.operator(steps[i].Operator, next)
+		next = m.step(steps[i], next)
 	}
 	return next
 }
@@ -104,14 +104,16 @@ func (m *machine) counted(s *plan.Step, next step) step {
 	}
 }
 
-func (m *machine) operator(operator plan.Operator, next step) step {
-	switch o := operator.(type) {
+func (m *machine) step(s *plan.Step, next step) step {
+	switch o := s.Operator.(type) {
 	case *plan.Scan:
-		return m.scan(o, next)
+		return m.scan(o, s.Calls, next)
 	case *plan.Values:
 		return newRelation(m, o.Slots, o.Rows, next).join
 	case *plan.Graphs:
 		return m.graphs(o, next)
+	case *plan.Equate:
+		return m.equate(o, next)
 	case *plan.Closure:
 		return m.closure(o, next)
 	case *plan.Union:
@@ -137,7 +139,7 @@ func (m *machine) operator(operator plan.Operator, next step) step {
 	case *plan.Slice:
 		return m.slice(o, next)
 	}
-	m.budget.Fail(fmt.Errorf("cannot evaluate a step of type %T", operator))
+	m.budget.Fail(fmt.Errorf("cannot evaluate a step of type %T", s.Operator))
 	return next
 }
 

@@ -28,7 +28,7 @@ func (m *machine) group(o *plan.Group, next step) step {
 		key: make([]storage.ID, len(o.Keys)), saved: make([]storage.ID, len(o.Keys)),
 	}
 	for _, a := range o.Aggregates {
-		g.aggregates = append(g.aggregates, m.aggregate(a))
+		g.aggregates = append(g.aggregates, m.aggregate(a, len(o.Keys) > 0))
 	}
 	g.body = m.pipeline(o.Body, g.add)
 	return g.run
@@ -128,7 +128,7 @@ type aggregate interface {
 	result(group int) storage.ID
 }
 
-func (m *machine) aggregate(a plan.Aggregate) aggregate {
+func (m *machine) aggregate(a plan.Aggregate, grouped bool) aggregate {
 	argument := m.argument(a)
 	var inner aggregate
 	switch {
@@ -152,7 +152,12 @@ func (m *machine) aggregate(a plan.Aggregate) aggregate {
 	if argument.compute == nil {
 		key = key[:len(slots)+1]
 	}
-	return &distinctly{aggregate: inner, machine: m, argument: argument, slots: slots, key: key, seen: table.NewSet(m.budget, len(key))}
+	d := &distinctly{aggregate: inner, machine: m, argument: argument, slots: slots, key: key, compared: key}
+	if !grouped {
+		d.compared = key[1:]
+	}
+	d.seen = table.NewSeen(m.budget, len(d.compared))
+	return d
 }
 
 // counter is COUNT of a variable, or of rows when slot is negative.

@@ -30,11 +30,11 @@ type reader struct {
 	merged bool            // whether a triple counts once for all its graphs
 	last   storage.Key     // the triple before, when merged
 
-	wanted  [4]bool
-	batch   [4][]storage.ID // by position
-	columns [4][]storage.ID // the same slices, by index column
-	size    int
-	full    bool
+	wanted      [4]bool
+	batch       [4][]storage.ID // by position
+	columns     [4][]storage.ID // the same slices, by index column
+	size        int
+	full, ended bool // what the last read showed
 }
 
 // newReader returns a reader for the patterns that are bound where example is.
@@ -103,7 +103,7 @@ func (r *reader) open(pattern storage.Key) {
 	if pattern[dataset.Graph] == 0 && !r.named && !r.merged {
 		pattern[dataset.Graph] = r.data.Default.IDs[0]
 	}
-	r.pattern, r.last, r.full = pattern, storage.Key{}, false
+	r.pattern, r.last, r.full, r.ended = pattern, storage.Key{}, false, false
 	r.cursor.Seek(r.order.Key(pattern), r.prefix)
 }
 
@@ -118,15 +118,12 @@ func (r *reader) any() bool {
 // read fills the batch with the next matches and returns their number, which is
 // 0 at the end.
 func (r *reader) read() int {
-	for r.data.Budget.Alive() {
+	for !r.ended && r.data.Budget.Alive() {
 		if r.full && r.size < largestBatch {
 			r.resize(r.size * 4)
 		}
 		n := r.cursor.Read(r.columns)
-		if n == 0 {
-			break
-		}
-		r.full = n == r.size
+		r.full, r.ended = n == r.size, n < r.size
 		if n = r.sift(n); n > 0 {
 			return n
 		}

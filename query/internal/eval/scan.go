@@ -7,17 +7,16 @@ import (
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/dataset"
 	"github.com/base/base/query/internal/plan"
-	"github.com/base/base/query/internal/table"
 )
 
+// What a seek costs, in matches read into a hash table.
 const (
-	// freeSeeks is how many seeks a scan makes before it weighs a hash table.
-	freeSeeks = 24
-	// rowsPerSeek is how many matches go into a hash table for the price of one
-	// seek into a part of the index that has not been read yet.
-	rowsPerSeek = 48
-	// hashedRowSize bounds the bytes that a hash table takes for each match.
-	hashedRowSize = 56
+	seekCost = 12
+	pageCost = 600 // more, for each page that it is the first to read
+	// fewestSeeks are made before a hash table is thought of.
+	fewestSeeks = 8
+	// trustedShare is how much sooner a scan hashes if the planner expects many rows.
+	trustedShare = 8
 )
 
 // scan joins the row with a quad pattern. It begins as an index nested-loop
@@ -31,8 +30,9 @@ type scan struct {
 	access *access   // the one in use
 	others []*access // for the other sets of bound positions seen so far
 
-	seeks, weighAt int
-	hashed         *relation
+	expected              float64 // how many rows the planner expects to come
+	seeks, spent, weighAt int
+	hashed                *hashed
 }
 
 // access is a reader with the slots that it binds.
@@ -45,8 +45,8 @@ type access struct {
 // byGraph is the bit of [access.bound] for reading through a whole graph.
 const byGraph = 1 << 4
 
-func (m *machine) scan(o *plan.Scan, next step) step {
-	s := &scan{machine: m, Scan: o, next: next, weighAt: freeSeeks}
+func (m *machine) scan(o *plan.Scan, expected float64, next step) step {
+	s := &scan{machine: m, Scan: o, next: next, expected: expected}
 	if m.plan.AsWritten {
 		s.weighAt = math.MaxInt
 	}
@@ -54,7 +54,7 @@ func (m *machine) scan(o *plan.Scan, next step) step {
 }
 
 func (s *scan) run() bool {
-	if s.hashed != nil {
+	if s.hashed != nil && s.row[s.hashed.key] != 0 {
 		return s.hashed.join()
 	}
 	var pattern storage.Key
@@ -66,10 +66,27 @@ func (s *scan) run() bool {
 	if graph := pattern[dataset.Graph]; graph != 0 && !s.data.Named.Has(graph) {
 		return true
 	}
-	if s.seeks++; s.seeks >= s.weighAt && s.hash() {
+	if s.spent >= s.weighAt && s.seeks >= fewestSeeks && s.weigh() {
 		return s.hashed.join()
 	}
-	return s.emit(s.open(pattern))
+	pages := s.data.Tx.PagesRead()
+	a := s.open(pattern)
+	s.seeks++
+	s.spent += seekCost + pageCost*(s.data.Tx.PagesRead()-pages)
+	return s.emit(a)
+}
+
+// weigh turns to a hash join if the seeks have paid for it, or promise to.
+func (s *scan) weigh() bool {
+	count := s.data.Count(s.Constants())
+	promised := float64(s.spent) / float64(s.seeks) * s.expected
+	switch {
+	case s.spent >= count || (s.spent >= count/trustedShare && promised >= 2*float64(count)):
+		s.weighAt, s.hashed = math.MaxInt, s.hash(count)
+	default:
+		s.weighAt = min(count, max(2*s.spent, count/trustedShare))
+	}
+	return s.hashed != nil
 }
 
 // open returns an access that is ready to read a pattern's matches.
@@ -146,6 +163,16 @@ func (s *scan) emit(a *access) bool {
 
 func (s *scan) emitBatch(a *access, n int) bool {
 	row := s.row
+	if len(a.slots) == 2 { // the commonest case, unrolled
+		x, y := &row[a.slots[0]], &row[a.slots[1]]
+		xs, ys := a.batch[a.positions[0]][:n], a.batch[a.positions[1]][:n]
+		for i := range xs {
+			if *x, *y = xs[i], ys[i]; !s.next() {
+				return false
+			}
+		}
+		return true
+	}
 	for i := range n {
 		for j, slot := range a.slots {
 			row[slot] = a.batch[a.positions[j]][i]
@@ -154,40 +181,6 @@ func (s *scan) emitBatch(a *access, n int) bool {
 			return false
 		}
 	}
-	return true
-}
-
-// hash reads all matches of the pattern's constants into a table, if the seeks
-// so far have paid for that.
-func (s *scan) hash() bool {
-	constants := s.Constants()
-	count := s.data.Count(constants)
-	if s.weighAt = count / rowsPerSeek; s.seeks < s.weighAt {
-		return false
-	}
-	if !s.budget.Affords(count * hashedRowSize) {
-		s.weighAt = math.MaxInt
-		return false
-	}
-	a := s.open(constants)
-	rows := table.NewRows(s.budget, len(a.slots))
-	rows.Reserve(count)
-	if len(a.slots) == 0 && a.any() {
-		rows.Append(nil)
-	}
-	for len(a.slots) > 0 {
-		n := a.read()
-		if n == 0 {
-			break
-		}
-		ids := rows.Extend(n)
-		for j, position := range a.positions {
-			for i, id := range a.batch[position][:n] {
-				ids[i*len(a.slots)+j] = id
-			}
-		}
-	}
-	s.hashed = newRelation(s.machine, a.slots, rows, s.next)
 	return true
 }
 

@@ -30,6 +30,10 @@ func newCondition(e *Expression, possible slotSet) *condition {
 		switch part := part.(type) {
 		case *algebra.Exists:
 			c.cost = costly
+		case *algebra.Compare:
+			if part.Operator == algebra.NotEqual {
+				c.cost = costly // it drops too few rows to hurry
+			}
 		case *algebra.Call:
 			c.movable = c.movable && expr.Deterministic(&algebra.Call{Function: part.Function})
 			if part.Function != algebra.FuncBound && part.Function != algebra.FuncIsIRI && part.Function != algebra.FuncIsLiteral {
@@ -86,9 +90,13 @@ func (b *builder) take(test func(*condition) bool) (taken []*condition) {
 	return taken
 }
 
+func (b *builder) decidable(c *condition) bool {
+	return c.movable && c.needs.without(b.settled).within(b.certain)
+}
+
 // placeConditions places the conditions up to a cost that can be decided now.
 func (b *builder) placeConditions(most cost) {
-	for _, c := range b.take(func(c *condition) bool { return c.movable && c.cost <= most && c.needs.within(b.certain) }) {
+	for _, c := range b.take(func(c *condition) bool { return c.cost <= most && b.decidable(c) }) {
 		b.place(c)
 	}
 }

@@ -12,6 +12,8 @@ const (
 	minusSelectivity = 0.5
 	// closureGrowth guesses how many nodes a closure reaches for each step.
 	closureGrowth = 8
+	// equateRows stands for the number of all terms, each of which equals itself.
+	equateRows = 1e12
 	// sampledRows is the fewest matches of a pattern for which sampling pays.
 	sampledRows = 2000
 )
@@ -64,6 +66,8 @@ func (p *planner) leafRows(n *node) float64 {
 		return p.scanRows(operator)
 	case *Values:
 		return float64(operator.Rows.Len())
+	case *Equate:
+		return equateRows
 	case *Closure:
 		steps := p.size(n.right).rows
 		switch {
@@ -181,6 +185,9 @@ func (p *planner) scanSpread(s *Scan, slot int, rows float64) float64 {
 func (p *planner) fanOut(n *node, bound slotSet) float64 {
 	s := p.size(n)
 	rows := s.rows
+	if _, equate := n.operator.(*Equate); equate && n.possible.meets(bound) {
+		return 1
+	}
 	for _, slot := range s.slots {
 		if rows > 0 && bound.has(slot) && !p.activeGraphs.has(slot) {
 			rows /= max(p.spread(n, slot), p.domains[slot])
@@ -200,6 +207,9 @@ func (p *planner) meet(n *node, bound slotSet, rows float64) {
 			spread = min(spread, p.domains[slot])
 		}
 		p.domains[slot] = max(1, min(spread, rows))
+	}
+	if e, ok := n.operator.(*Equate); ok {
+		p.narrow(n.possible, min(p.domains[e.Slots[0]], p.domains[e.Slots[1]]))
 	}
 }
 

@@ -60,6 +60,8 @@ func (e *explainer) describe(operator Operator) (label string, bodies []Pipeline
 		return fmt.Sprintf("values %s(%d rows)", e.slots(o.Slots), o.Rows.Len()), nil
 	case *Graphs:
 		return "named graphs " + e.places(Place{Slot: o.Slot}), nil
+	case *Equate:
+		return "equate " + strings.TrimSpace(e.slots(o.Slots[:])), nil
 	case *Closure:
 		return e.closure(o)
 	case *Union:

@@ -82,6 +82,10 @@ func (l *lowerer) filter(input *node, conditions []*Expression) *node {
 	var rest []*Expression
 	parts := []*node{l.inGraph(input, reads(conditions))}
 	for _, c := range conditions {
+		if pair, ok := c.equated(); ok && !l.AsWritten && setOf(pair[:]...).within(input.certain) {
+			equate := l.leaf(&Equate{pair}, pair[:]...)
+			equate.certain, parts = slotSet{}, append(parts, equate)
+		}
 		choice := choice{lowerer: l}
 		if l.AsWritten || !choice.read(c.Source) || !input.certain.has(c.Slot(choice.variable)) {
 			rest = append(rest, c)
@@ -90,6 +94,17 @@ func (l *lowerer) filter(input *node, conditions []*Expression) *node {
 		parts = append(parts, l.oneOf(c.Slot(choice.variable), choice.ids))
 	}
 	return filter(l.join(parts...), rest)
+}
+
+// equated returns the slots of a condition of the form ?a = ?b.
+func (e *Expression) equated() (slots [2]int, ok bool) {
+	compare, ok := e.Source.(*algebra.Compare)
+	if !ok || compare.Operator != algebra.Equal {
+		return slots, false
+	}
+	left, isLeft := compare.Left.(algebra.Var)
+	right, isRight := compare.Right.(algebra.Var)
+	return [2]int{e.Slot(left), e.Slot(right)}, isLeft && isRight && left != right
 }
 
 // oneOf returns the node that binds a slot to each distinct id.
@@ -101,8 +116,13 @@ func (l *lowerer) oneOf(slot int, ids []storage.ID) *node {
 	return l.leaf(&Values{Slots: []int{slot}, Rows: &set.Rows}, slot)
 }
 
+// EqualsOnlyItself reports whether = holds between a term and no other.
+func EqualsOnlyItself(term rdf.Term) bool {
+	return term.Kind() == rdf.KindIRI || term.Kind() == rdf.KindBlank || term.Datatype() == rdf.XSDString
+}
+
 // choice recognises conditions of the form ?v = a || ?v IN (b, c), over terms
-// that equal nothing but themselves: IRIs and plain strings.
+// that equal only themselves.
 type choice struct {
 	*lowerer
 	variable algebra.Var
@@ -146,7 +166,7 @@ func (c *choice) add(variable, value algebra.Expression) bool {
 	case algebra.Var:
 		term = c.parameter(value)
 	}
-	if term.Kind() != rdf.KindIRI && term.Datatype() != rdf.XSDString {
+	if !EqualsOnlyItself(term) {
 		return false
 	}
 	c.variable, c.ids = v, append(c.ids, c.Dataset.ID(term))

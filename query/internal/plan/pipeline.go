@@ -5,6 +5,7 @@ import "slices"
 // state is what the planner knows of the row at a point of a pipeline.
 type state struct {
 	certain, maybe slotSet
+	settled        slotSet // slots that stay as they are, bound or not
 	outer          slotSet // slots that an enclosing EXISTS may substitute
 	rows           float64
 	repeated       bool // whether more than one row can come this way
@@ -31,8 +32,8 @@ func (p *planner) pipeline(n *node, s state) Pipeline {
 func (b *builder) branch() *builder { return &builder{planner: b.planner, state: b.state} }
 
 func (b *builder) emit(operator Operator, rows float64) {
-	b.rows = min(rows, maxRows)
-	b.steps = append(b.steps, &Step{Operator: operator, Rows: b.rows})
+	step := &Step{Operator: operator, Calls: b.rows, Rows: min(rows, maxRows)}
+	b.steps, b.rows = append(b.steps, step), step.Rows
 }
 
 // passed notes that the row now holds a solution of n.
@@ -184,14 +185,27 @@ func (b *builder) addMinus(n *node) {
 	b.emit(&Minus{Body: body.steps, Certain: certain.list(), Uncertain: uncertain.list()}, b.rows*minusSelectivity)
 }
 
+// addBind breaks a run of assignments wherever a waiting condition can be tested.
 func (b *builder) addBind(n *node) {
 	b.add(n.input)
 	b.placeConditions(costly)
+	run := &Bind{}
 	for _, a := range n.operator.(*Bind).Assignments {
 		b.planExists(a.Value)
 		b.maybe, b.domains[a.Slot] = b.maybe.union(setOf(a.Slot)), b.rows
+		if b.slots[a.Slot].Writers == 1 {
+			b.settled = b.settled.union(setOf(a.Slot))
+		}
+		run.Assignments = append(run.Assignments, a)
+		if slices.ContainsFunc(b.waiting, b.decidable) {
+			b.emit(run, b.rows)
+			b.placeConditions(costly)
+			run = &Bind{}
+		}
 	}
-	b.emit(n.operator, b.rows)
+	if len(run.Assignments) > 0 {
+		b.emit(run, b.rows)
+	}
 }
 
 func (b *builder) addBlock(n *node) {

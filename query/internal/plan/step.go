@@ -39,7 +39,8 @@ type Pipeline []*Step
 // Step is an operator in its place.
 type Step struct {
 	Operator Operator
-	Rows     float64 // how many rows it is expected to yield in all
+	// Calls and Rows estimate how many rows it takes and yields in all.
+	Calls, Rows float64
 }
 
 // Operator is a pointer to one of the operator types of this package.
@@ -80,6 +81,10 @@ type Values struct {
 
 // Graphs binds a slot to each named graph, or checks that it holds one.
 type Graphs struct{ Slot int }
+
+// Equate copies a term between two slots that a later filter requires to be
+// equal, if one is unbound and the other holds a term that equals only itself.
+type Equate struct{ Slots [2]int }
 
 // Closure matches path*, path+ or path?.
 type Closure struct {
@@ -176,6 +181,7 @@ type Slice struct {
 func (*Scan) isOperator()        {}
 func (*Values) isOperator()      {}
 func (*Graphs) isOperator()      {}
+func (*Equate) isOperator()      {}
 func (*Closure) isOperator()     {}
 func (*Union) isOperator()       {}
 func (*Optional) isOperator()    {}

@@ -50,14 +50,6 @@ func (r *Rows) AppendSlots(solution []storage.ID, slots []int) {
 	r.len++
 }
 
-// Extend adds n rows and returns their ids, row after row, for the caller to set.
-func (r *Rows) Extend(n int) []storage.ID {
-	r.Reserve(n)
-	start := len(r.ids)
-	r.ids, r.len = r.ids[:start+n*r.width], r.len+n
-	return r.ids[start:]
-}
-
 // Complete reports whether no row has 0 in a column.
 func (r *Rows) Complete(column int) bool {
 	for i := column; i < len(r.ids); i += r.width {
