@@ -7,7 +7,7 @@ import (
 )
 
 // maxCachedPatterns bounds what one call keeps when its pattern is a variable.
-const maxCachedPatterns = 256
+const maxCachedPatterns = 64
 
 type patternKey struct{ pattern, flags string }
 

@@ -16,8 +16,8 @@ const maxChoices = 32
 // choices is a set of strings, of which a match must contain one.
 type choices []string
 
-// prefilter rules texts out by substring search, which is many times faster
-// than Go's regexp.
+// prefilter rules texts out by substring search, which is faster than any
+// matching.
 type prefilter struct {
 	required []choices // of each group, one must occur
 	fold     bool      // the strings and the text are case-folded
@@ -37,7 +37,7 @@ func newPrefilter(tree *syntax.Regexp) prefilter {
 	}
 	// Long strings are the rarest, so they go first, and few more are worth a search.
 	slices.SortStableFunc(required, func(a, b choices) int { return b.shortest() - a.shortest() })
-	p.required = required[:min(len(required), 3)]
+	p.required = required[:min(len(required), 2)]
 	return p
 }
 

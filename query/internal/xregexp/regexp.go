@@ -1,5 +1,6 @@
 // Package xregexp runs the regular expressions of XPath, which REGEX and REPLACE
-// use, on Go's regexp. Start with [Compile].
+// use. Start with [Compile]. A pattern is rewritten for Go's regexp, which is
+// asked only when a substring search and an automaton have not given the answer.
 //
 // Matching takes time linear in the text, so back-references are not supported.
 // Beyond XPath, \b, \B, (?i) and escaped punctuation mean what they do in Go.
@@ -27,6 +28,8 @@ func unsupported(what string) error { return fmt.Errorf("%s is %w", what, ErrUns
 type Regexp struct {
 	re           *regexp.Regexp
 	filter       prefilter
+	automaton    *dfa          // nil once it has overflowed
+	class        *classPattern // nil for most patterns
 	quoted       bool
 	matchesEmpty bool
 	template     template // of the last replacement
@@ -60,7 +63,14 @@ func Compile(pattern, flagText string) (*Regexp, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	return &Regexp{re: re, filter: newPrefilter(tree), quoted: f.quoted, matchesEmpty: re.MatchString("")}, nil
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return nil, explain(err)
+	}
+	return &Regexp{
+		re: re, filter: newPrefilter(tree), automaton: newDFA(program), class: asClassPattern(tree),
+		quoted: f.quoted, matchesEmpty: re.MatchString(""),
+	}, nil
 }
 
 // explain tells the limits of Go's regexp from faults in the pattern.
@@ -82,5 +92,14 @@ func errTooLarge() error { return unsupported("a pattern this large or deeply ne
 
 // Match reports whether any part of text matches.
 func (r *Regexp) Match(text string) bool {
-	return r.filter.admits(text) && (r.filter.exact || r.re.MatchString(text))
+	if admitted := r.filter.admits(text); !admitted || r.filter.exact {
+		return admitted
+	}
+	if r.automaton != nil {
+		if found, ok := r.automaton.match(text); ok {
+			return found
+		}
+		r.automaton = nil
+	}
+	return r.re.MatchString(text)
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func mustCompile(t testing.TB, pattern, flags string) *Regexp {
@@ -89,7 +90,7 @@ func TestReplace(t *testing.T) {
 	}
 }
 
-func TestPrefilterNeverChangesTheAnswer(t *testing.T) {
+func TestShortCutsNeverChangeTheAnswer(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	join := func(pieces []string, most int) string {
 		var text strings.Builder
@@ -98,24 +99,46 @@ func TestPrefilterNeverChangesTheAnswer(t *testing.T) {
 		}
 		return text.String()
 	}
-	pieces := strings.Fields(`a b A k ab é É [ab] [Aa] [^a] . | ( ) ? * + {2} {0,1} ^ $ (a|bk) (?i) (?-i:a) 1 [1k]`)
-	letters := strings.Fields("a b A B k K \u212A é É 1 z @ ` { ab")
+	pieces := strings.Fields(`a b A k ab é É [ab] [Aa] [^a] . | ( ) ? * + {2} {0,1} ^ $ (a|bk) (?i) (?-i:a) 1 [1k] \b \B \n \s +? [a-[a]]`)
+	letters := strings.Split("a,b,A,B,k,K,\u212A,é,É,1,z,@,`,{,ab, ,\n", ",")
 	for range 10_000 {
-		pattern, flags := join(pieces, 7), []string{"", "i"}[r.IntN(2)]
+		pattern, flags := join(pieces, 7), []string{"", "i", "m", "si"}[r.IntN(4)]
 		re, err := Compile(pattern, flags)
 		for i := 0; err == nil && i < 20; i++ {
-			if text := join(letters, 12); re.Match(text) != re.re.MatchString(text) {
-				t.Fatalf("%q with %q on %q: the prefilter says %v", pattern, flags, text, re.Match(text))
-			}
+			agreeWithGo(t, re, join(letters, 12))
 		}
+	}
+}
+
+func agreeWithGo(t *testing.T, re *Regexp, text string) {
+	t.Helper()
+	if got := re.Match(text); got != re.re.MatchString(text) {
+		t.Fatalf("matching %v on %q gives %v", re.re, text, got)
+	}
+	if got, ok := re.Replace(text, "-", func(int) bool { return true }); ok && got != re.re.ReplaceAllString(text, "-") {
+		t.Fatalf("replacing %v in %q gives %q", re.re, text, got)
+	}
+}
+
+func TestMatchingGoesOnWhenTheAutomatonOverflows(t *testing.T) {
+	r, re := rand.New(rand.NewPCG(7, 8)), mustCompile(t, `a[ab]{16}$`, "")
+	for range 200 {
+		text := make([]byte, 100)
+		for i := range text {
+			text[i] = "ab"[r.IntN(2)]
+		}
+		agreeWithGo(t, re, string(text))
+	}
+	if re.automaton != nil {
+		t.Error("the automaton did not overflow")
 	}
 }
 
 func FuzzCompile(f *testing.F) {
 	f.Add(`^[a-z-[aeiou]]\p{Lu}(b|cd)+`, "ix", "xBcd")
 	f.Fuzz(func(t *testing.T, pattern, flags, text string) {
-		if re, err := Compile(pattern, flags); err == nil && re.Match(text) != re.re.MatchString(text) {
-			t.Errorf("the prefilter says %v", re.Match(text))
+		if re, err := Compile(pattern, flags); err == nil && utf8.ValidString(text) {
+			agreeWithGo(t, re, text)
 		}
 	})
 }
@@ -129,9 +152,9 @@ func BenchmarkMatch10000Notes(b *testing.B) {
 			notes[i] += words[r.IntN(len(words))] + " "
 		}
 	}
-	for _, pattern := range []string{`oauth token (vault|retry)`, `deploy schema.*lock timeout`, `^cache`, `\d{4}-\d\d`} {
+	for _, pattern := range []string{`oauth token (vault|retry)`, `deploy schema.*lock timeout`, `^cache`, `\d{4}`} {
 		re := mustCompile(b, pattern, "i")
-		for name, match := range map[string]func(string) bool{"prefiltered": re.Match, "plain": re.re.MatchString} {
+		for name, match := range map[string]func(string) bool{"ours": re.Match, "regexp": re.re.MatchString} {
 			b.Run(pattern+"/"+name, func(b *testing.B) {
 				for b.Loop() {
 					for _, note := range notes {

@@ -14,6 +14,9 @@ type template struct {
 	groups  int    // references to groups
 }
 
+// verbatim reports whether goForm is the very text to write.
+func (t *template) verbatim() bool { return len(t.goForm) == t.literal }
+
 // parseTemplate reads a replacement in which $N names one of count groups, and
 // \$ and \\ are the only escapes.
 func parseTemplate(source string, count int) template {
@@ -74,10 +77,10 @@ func (r *Regexp) Replace(text, replacement string, fits func(size int) bool) (st
 	if r.matchesEmpty || !t.valid {
 		return "", false
 	}
-	if !r.filter.admits(text) {
+	if !r.Match(text) {
 		return text, true
 	}
-	if literal, complete := r.re.LiteralPrefix(); complete && r.filter.exact && t.groups == 0 && len(t.goForm) == t.literal {
+	if literal, complete := r.re.LiteralPrefix(); complete && r.filter.exact && t.verbatim() {
 		if !fits(len(text) + strings.Count(text, literal)*(t.literal-len(literal))) {
 			return "", false
 		}
@@ -87,6 +90,9 @@ func (r *Regexp) Replace(text, replacement string, fits func(size int) bool) (st
 	const surelySmall = 1 << 20
 	if (len(text)+1)*(1+t.literal+t.groups) > surelySmall && !fits(r.measure(text)) {
 		return "", false
+	}
+	if r.class != nil && t.verbatim() {
+		return r.class.replace(text, t.goForm), true
 	}
 	return r.re.ReplaceAllString(text, t.goForm), true
 }
