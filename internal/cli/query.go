@@ -30,7 +30,7 @@ func sparqlCommands() []*command {
 		example: "base query 'SELECT ?type (COUNT(*) AS ?n) { ?s a ?type } GROUP BY ?type'",
 		flags: append(requestFlags(),
 			stringFlag("format", "print `FORMAT`: "+queryFormats),
-			&cli.BoolFlag{Name: "union", Value: true, Usage: "make the default graph the union of all graphs"},
+			&cli.BoolFlag{Name: "union", Value: true, Usage: "the default graph is the union of all graphs, unless --union=false"},
 			boolFlag("explain", "run the query, and print its plan with estimated and actual rows")),
 	}, {
 		name: "update", category: graphData, args: "[TEXT]", bareStore: true, run: runUpdate,

@@ -49,14 +49,21 @@ func (c *call) readRequest() (r request, err error) {
 	if r.run.MemoryLimit, err = parseMemoryLimit(c.String("memory-limit")); err != nil {
 		return r, err
 	}
-	r.options = query.Options{Name: c.command.name, Base: c.String("base"), Prefixes: node.Prefixes()}
-	if base := r.options.Base; base != "" && (!lex.IsAbsolute(base) || !lex.ValidIRI(base)) {
-		return r, usagef("--base needs an absolute IRI, such as http://example.org/, not %q", base)
+	base, err := c.iriFlag("base")
+	if err != nil {
+		return r, err
 	}
+	r.options = query.Options{Name: c.command.name, Base: base.Value(), Prefixes: node.Prefixes()}
+	err = c.readRequestText(&r)
+	return r, err
+}
+
+// readRequestText finds the text. Only a file or stdin that was asked for may be empty.
+func (c *call) readRequestText(r *request) error {
 	path, inFile := strings.CutPrefix(c.arg(0), "@")
 	switch {
 	case c.IsSet("file") && len(c.args) > 0:
-		return r, usagef("give the %s as TEXT or with --file, not both", c.command.name)
+		return usagef("give the %s as TEXT or with --file, not both", c.command.name)
 	case c.IsSet("file"):
 		path = c.String("file")
 	case len(c.args) == 0 && !isTerminal(c.stdin):
@@ -65,12 +72,14 @@ func (c *call) readRequest() (r request, err error) {
 		r.text, path = path, ""
 	}
 	if path != "" {
-		err = c.readRequestFile(&r, path)
+		if err := c.readRequestFile(r, path); err != nil || len(c.args) > 0 || c.IsSet("file") {
+			return err
+		}
 	}
-	if err == nil && strings.TrimSpace(r.text) == "" && (path == "" || len(c.args) == 0 && !c.IsSet("file")) {
-		err = usagef("no %s given: pass it as TEXT, with --file or on stdin", c.command.name)
+	if strings.TrimSpace(r.text) == "" {
+		return usagef("no %s given: pass it as TEXT, with --file or on stdin", c.command.name)
 	}
-	return r, err
+	return nil
 }
 
 func (c *call) readRequestFile(r *request, path string) (err error) {

@@ -66,7 +66,8 @@ func (s *Scope) changeCase(operand Func, ascii func([]byte, string) ([]byte, boo
 		if !v.isText() {
 			return Value{}
 		}
-		text, done := v.text(), false
+		text := v.text()
+		var done bool
 		if buffer, done = ascii(buffer, text); !done {
 			text = full.String(text)
 		} else if string(buffer) != text {

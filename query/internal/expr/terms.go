@@ -121,7 +121,7 @@ func (s *Scope) iri(operand Func, base string) Func {
 		if base != "" && !lex.IsAbsolute(iri) {
 			iri = lex.Resolve(base, iri)
 		}
-		if !lex.IsAbsolute(iri) || !lex.ValidIRI(iri) {
+		if !lex.ValidIRI(iri) {
 			return Value{}
 		}
 		return fromIRI(iri)

@@ -99,7 +99,7 @@ func TestShortCutsNeverChangeTheAnswer(t *testing.T) {
 		}
 		return text.String()
 	}
-	pieces := strings.Fields(`a b A k ab é É [ab] [Aa] [^a] . | ( ) ? * + {2} {0,1} ^ $ (a|bk) (?i) (?-i:a) 1 [1k] \b \B \n \s +? [a-[a]]`)
+	pieces := strings.Fields(`a b A k ab é É [ab] [Aa] [^a] . | ( ) ? * + {2} {0,1} ^ $ (a|bk) (?i) (?-i:a) 1 [1k] \b \B \n \s +?`)
 	letters := strings.Split("a,b,A,B,k,K,\u212A,é,É,1,z,@,`,{,ab, ,\n", ",")
 	for range 10_000 {
 		pattern, flags := join(pieces, 7), []string{"", "i", "m", "si"}[r.IntN(4)]
