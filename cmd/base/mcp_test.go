@@ -1,0 +1,125 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// mcpClient is the SDK's client, talking to a real `base mcp` in a workspace.
+type mcpClient struct {
+	*testing.T
+	session *mcp.ClientSession
+	dir     string
+}
+
+func newMCPClient(t *testing.T) *mcpClient {
+	t.Setenv("BASE_HOME", t.TempDir())
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	c := &mcpClient{T: t, dir: t.TempDir()}
+	c.shell("scaffold")
+	transport := &mcp.CommandTransport{Command: exec.Command("base", "-C", c.dir, "mcp")}
+	var err error
+	if c.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := c.session.Close(); err != nil {
+			t.Errorf("the server did not end cleanly: %v", err)
+		}
+	})
+	return c
+}
+
+func (c *mcpClient) shell(args ...string) string {
+	c.Helper()
+	out, err := exec.Command("base", append([]string{"-C", c.dir}, args...)...).CombinedOutput()
+	if err != nil {
+		c.Fatalf("base %q: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// wants calls a tool. Its answer, after "error: " if it is one, must hold want.
+func (c *mcpClient) wants(tool, arguments, want string) {
+	c.Helper()
+	result, err := c.session.CallTool(c.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	if err != nil {
+		c.Fatalf("%s: %v", tool, err)
+	}
+	var text string
+	for _, content := range result.Content {
+		if words, ok := content.(*mcp.TextContent); ok {
+			text += words.Text
+		}
+	}
+	want, wantsError := strings.CutPrefix(want, "error: ")
+	if result.IsError != wantsError || !strings.Contains(text, want) {
+		c.Errorf("%s %s: got %q (error: %t), want %q", tool, arguments, text, result.IsError, want)
+	}
+}
+
+func TestMCPMarksTheToolsThatOnlyRead(t *testing.T) {
+	var readOnly []string
+	for tool, err := range newMCPClient(t).session.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tool.Annotations.ReadOnlyHint {
+			readOnly = append(readOnly, tool.Name)
+		}
+	}
+	want := []string{"brief", "fork_list", "fork_show", "handoff_list", "handoff_show", "note_list", "query", "reminder_list"}
+	if !slices.Equal(readOnly, want) {
+		t.Errorf("got %v", readOnly)
+	}
+}
+
+func TestMCPSharesTheGraphWithTheCommandLine(t *testing.T) {
+	c := newMCPClient(t)
+	if err := os.WriteFile(filepath.Join(c.dir, "cart.md"), []byte("The cart works."), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c.wants("brief", `{}`, "Nothing is open")
+	c.wants("handoff_create", `{"doc": "cart.md", "project": "shop"}`, "Handoff for 'shop' registered (slug: cart)")
+	c.wants("handoff_show", `{"slug": "cart"}`, "The cart works.")
+	c.wants("fork_create", `{"slug": "../gift cards", "text": "Sell them."}`, "registered")
+	c.wants("fork_list", `{}`, "gift-cards.md")
+	c.wants("reminder_add", `{"name": "Rotate keys", "in": "0s", "global": true}`, "slug: rotate-keys")
+	c.shell("note", "add", "From the shell")
+	c.shell("hook", "session-start")
+	c.wants("brief", `{}`, "1 open handoff, 1 open fork, 1 due reminder")
+	c.wants("brief", `{}`, "From the shell")
+	c.wants("query", `{"query": "SELECT ?name { ?r a ops:Reminder; ops:name ?name }"}`, `"Rotate keys"`)
+	c.wants("query", `{"query": "CONSTRUCT WHERE { ?n ops:noteText ?text }"}`, `"From the shell" .`)
+
+	c.wants("handoff_create", `{"slug": "checkout", "project": "shop", "summary": "Cards work.", "context": "Sandbox only.",
+		"decisions": "- [operator-ruled] No coupons.", "next_steps": "1. Add refunds.", "pending": "Receipts.",
+		"verification": "Run the tests.", "evidence": "The test log."}`, "cart")
+	c.wants("brief", `{}`, "Next: Add refunds.")
+	c.wants("handoff_snooze", `{"slug": "checkout", "days": 3}`, "snoozed")
+	c.wants("fork_archive", `{"slug": "../gift cards"}`, "archived")
+	c.wants("reminder_snooze", `{"slug": "rotate-keys", "days": 1}`, "global tier")
+	c.wants("note_resolve", `{"slug": "from-the-shell"}`, "resolved")
+	if brief := c.shell("brief"); !strings.Contains(brief, "0 open handoffs, 0 open forks, 0 due reminders") {
+		t.Errorf("the shell sees:\n%s", brief)
+	}
+}
+
+func TestMCPRefusesBadCallsAndCarriesOn(t *testing.T) {
+	c := newMCPClient(t)
+	c.wants("note_add", `{"text": "Keep me"}`, "keep-me")
+	c.wants("query", `{"query": "DROP ALL"}`, "error: read-only")
+	c.wants("handoff_create", `{"doc": "absent.md"}`, "error: absent.md")
+	c.wants("handoff_create", `{"slug": "thin", "summary": "Only this."}`, "error: Empty required section")
+	c.wants("handoff_archive", `{"slug": "absent"}`, "error: absent")
+	c.wants("handoff_snooze", `{"slug": "absent"}`, "error: days")
+	c.wants("reminder_add", `{"name": "x", "due": "soon"}`, "error: 2030-01-31")
+	c.wants("note_list", `{}`, "Keep me")
+}
