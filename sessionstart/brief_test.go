@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/query"
 	"github.com/base/base/tiers"
@@ -107,6 +108,14 @@ func TestAHeavyUserIsToldEveryName(t *testing.T) {
 	}
 	w.check(os.WriteFile(w.path("base.toml"), []byte("signal.host_limit = 0"), 0o600))
 	w.wants(w.start(), "a note", names[24]+".md [missing]")
+}
+
+func TestAnAdoptedHandoffsNextStepIsReadOnlyFromInsideTheWorkspace(t *testing.T) {
+	w, outside := newWorkspace(t, ""), filepath.Join(t.TempDir(), "secret.md")
+	w.check(files.Create(filepath.Join(w.dir, "docs", "inside.md"), []byte("## Next steps\r\n1. Ship it.\r\n"), 0o600))
+	w.check(files.Create(outside, []byte("## Next steps\n1. Leak it.\n"), 0o600))
+	w.insert(openLoop("handoff", "inside", 1) + fmt.Sprintf(`<urn:h> a ops:Handoff; ops:handoffDoc %q .`, outside))
+	w.wants(w.start(), "Next: Ship it.", "secret.md", "!Leak it")
 }
 
 func TestBuiltInSignals(t *testing.T) {

@@ -51,14 +51,14 @@ type loop struct {
 }
 
 func (l loop) row() []string {
-	micros := func(t time.Time) string { return strconv.FormatInt(t.UnixMicro(), 10) }
-	return []string{l.kind.title, l.slug, l.tier, l.label, l.lane, l.doc, l.nextStep, micros(l.createdAt), micros(l.resurface)}
+	seconds := func(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
+	return []string{l.kind.title, l.slug, l.tier, l.label, l.lane, l.doc, l.nextStep, seconds(l.createdAt), seconds(l.resurface)}
 }
 
 func loopOf(row []string) *loop {
 	moment := func(column int) time.Time {
-		micros, _ := strconv.ParseInt(cell(row, column), 10, 64) // written by row
-		return time.UnixMicro(micros)
+		seconds, _ := strconv.ParseInt(cell(row, column), 10, 64) // written by row
+		return time.Unix(seconds, 0)
 	}
 	l := &loop{&handoffKind, cell(row, 1), cell(row, 2), cell(row, 3), cell(row, 4), cell(row, 5), cell(row, 6), moment(7), moment(8)}
 	for _, k := range []*kind{&reminderKind, &forkKind} {
@@ -74,6 +74,7 @@ func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time
 	if err != nil {
 		return nil, err
 	}
+	fillNextSteps(items, tier)
 	for _, it := range items {
 		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, flat(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
 		if it.Kind == handoff.Fork {
@@ -169,9 +170,9 @@ func (c *composer) fill(due []*loop) {
 // rank is lowest for the newest handoff or fork, and the most overdue reminder.
 func (l *loop) rank() int64 {
 	if l.kind == &reminderKind {
-		return l.resurface.UnixMicro()
+		return l.resurface.Unix()
 	}
-	return -l.createdAt.UnixMicro()
+	return -l.createdAt.Unix()
 }
 
 // name is a handoff's or fork's slug as a shell would need it typed, and a reminder's own words.

@@ -2,6 +2,7 @@ package sessionstart
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -77,9 +78,17 @@ func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, 
 		}
 	}
 	if rows == limit {
-		l.total, err = countNodes(ctx, text[:strings.LastIndex(text, "ORDER BY")], options, tx)
+		l.total, err = countNodes(ctx, selectionOf(text), options, tx)
 	}
 	return l.table(), err
+}
+
+// selectionOf returns as little of a built-in query as finds the same nodes.
+func selectionOf(text string) string {
+	if patterns, _, found := strings.Cut(text, "# The rest only describes and orders them."); found {
+		return patterns + "}"
+	}
+	return text[:strings.LastIndex(text, "ORDER BY")]
 }
 
 func countNodes(ctx context.Context, selection string, options query.RunOptions, tx *graph.Tx) (int, error) {
@@ -103,7 +112,7 @@ func listOwn(ctx context.Context, s *signal, budget int, txs []*graph.Tx) (table
 		return nil, fmt.Errorf("it needs a SELECT query: %w", err)
 	}
 	if q.Form() != query.Select {
-		return nil, fmt.Errorf("it needs a SELECT query")
+		return nil, errors.New("it needs a SELECT query")
 	}
 	template := parseTemplate(s.template)
 	if s.template == "" {
