@@ -89,6 +89,7 @@ func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx) (Adoption, error) {
 			"make that file readable, or move it away to start without it")
 	}
 	if !t.global {
+		files.Sweep(t.Dir(), true)
 		_ = nameProject(t.root) // without the key, the project is the folder's name all the same
 	}
 	return Adoption{

@@ -18,7 +18,8 @@ import (
 const (
 	maxConfigBytes = 256 << 10
 	// maxProblems bounds both the reports about one file and the attempts to parse it.
-	maxProblems = 10
+	maxProblems  = 10
+	noBreakSpace = "\u00a0"
 )
 
 // overlay applies what can be used of the file at path, and names the rest.
@@ -54,6 +55,10 @@ func parseTolerantly(source string) (tomlTable, []string) {
 			return table, problems
 		}
 		row := badRow(lines, err)
+		if strings.Contains(lines[row], noBreakSpace) { // as in text copied from a web page
+			lines[row] = strings.ReplaceAll(lines[row], noBreakSpace, " ")
+			continue
+		}
 		line := strings.TrimSpace(lines[row])
 		key, _, _ := strings.Cut(line, "=")
 		problems = append(problems, fmt.Sprintf("line %d (%.40s) is not valid TOML and was ignored: %s",
@@ -62,7 +67,7 @@ func parseTolerantly(source string) (tomlTable, []string) {
 			lines[row] = fmt.Sprintf("[ignored-%d]", row) // its keys must not join the table above
 		}
 	}
-	return nil, []string{problems[0], "too many other lines are not valid TOML; the whole file was ignored"}
+	return nil, append(problems[:min(len(problems), 1)], "too many lines are not valid TOML; the whole file was ignored")
 }
 
 // badRow returns the index of the line to blame for err. An unclosed list or

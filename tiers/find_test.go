@@ -12,7 +12,7 @@ import (
 	"github.com/base/base/internal/plain"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -21,7 +21,7 @@ func must(t *testing.T, err error) {
 
 // layOut makes a temporary working folder, with the home in home/, that holds
 // the given files. A name that ends in a slash is a folder.
-func layOut(t *testing.T, contents map[string]string) string {
+func layOut(t testing.TB, contents map[string]string) string {
 	t.Helper()
 	top, err := files.Resolve(t.TempDir())
 	must(t, err)
@@ -37,13 +37,13 @@ func layOut(t *testing.T, contents map[string]string) string {
 	return top
 }
 
-func write(t *testing.T, name, content string) {
+func write(t testing.TB, name, content string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 	must(t, os.WriteFile(name, []byte(content), 0o644))
 }
 
-func find(t *testing.T, dir string) *Set {
+func find(t testing.TB, dir string) *Set {
 	t.Helper()
 	s, err := Find(dir)
 	must(t, err)

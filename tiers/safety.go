@@ -48,9 +48,14 @@ func (t *Tier) keeper() safety.Keeper {
 	}
 }
 
-// RefreshSafetyCopy brings the copy of a workspace's open loops up to date.
-// Every write does that too, but keeps quiet when it cannot.
-func (t *Tier) RefreshSafetyCopy(ctx context.Context) error {
+// CheckSafetyCopy verifies the copy of a workspace's open loops and brings it
+// up to date. Every write does the latter, but keeps quiet when it cannot.
+func (t *Tier) CheckSafetyCopy(ctx context.Context) error {
+	err := each(t.keeper().Current(), func(c safety.Copy) error { return c.DropDamaged(ctx) })
+	return errors.Join(err, t.refreshSafetyCopy(ctx))
+}
+
+func (t *Tier) refreshSafetyCopy(ctx context.Context) error {
 	store, err := t.store()
 	if err != nil || t.global {
 		return err
@@ -118,10 +123,10 @@ func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
 			"run this where the workspace was, or `base restore FILE` with a backup")
 	}
 	if t != s.Workspace {
-		defer t.close()
+		defer func() { _ = t.close() }()
 	}
 	if err := os.MkdirAll(t.Dir(), 0o777); err != nil {
-		return Recovery{}, err
+		return Recovery{}, t.explainWrite(err)
 	}
 	recovery, err := t.recoverFrom(ctx, copies)
 	if err == nil {
@@ -134,7 +139,13 @@ func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
 func (t *Tier) retireCopies(ctx context.Context, merged []safety.Copy) {
 	current := t.keeper().Current()
 	merged = slices.DeleteFunc(merged, func(c safety.Copy) bool { return len(current) > 0 && c.Dir == current[0].Dir })
-	if err := t.RefreshSafetyCopy(ctx); err != nil || each(merged, safety.Copy.Remove) != nil {
+	retire := func(c safety.Copy) error {
+		if _, err := c.Loops(ctx); err != nil {
+			return c.SetAside() // what is left of a damaged loop may still be worth reading
+		}
+		return c.Remove()
+	}
+	if t.refreshSafetyCopy(ctx) != nil || each(merged, retire) != nil {
 		t.set.notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
 	}
 }
@@ -146,11 +157,11 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 	for _, c := range copies {
 		nodes, err := c.Loops(ctx)
 		if err != nil {
-			return Recovery{}, plain.WithHint(err, "it is N-Quads: `base import` takes in what is left of it, and `base restore --safety-copy --dismiss` sets it aside")
+			t.set.notice("part of the safety copy could not be restored: %v", err)
 		}
 		documents, err := c.RestoreDocuments(nodes)
 		if err != nil {
-			return Recovery{}, err
+			return Recovery{}, t.explainWrite(err)
 		}
 		saved, recovery.Documents = append(saved, nodes), append(recovery.Documents, documents...)
 	}

@@ -3,10 +3,15 @@ package tiers
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/backup"
 )
 
@@ -85,6 +90,25 @@ func TestALossWithNothingOpenOrDismissedIsNotReported(t *testing.T) {
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f")
 }
 
+func TestSafetyCopyFollowsEditsAndHeals(t *testing.T) {
+	tier := withLoops(t)
+	write(t, "shop/.base/a.md", "a, edited")
+	put(t, tier, "f", "project=p kind=fork name=changed")
+	copies, _ := filepath.Glob("home/.base-gbl/safety/*/*/*/*")
+	if len(copies) != 4 {
+		t.Fatalf("want two loops, a document and the config: %q", copies)
+	}
+	for _, path := range copies {
+		must(t, os.Truncate(path, 0))
+	}
+	must(t, tier.CheckSafetyCopy(t.Context()))
+	must(t, os.RemoveAll("shop/.base"))
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f=changed")
+	if text, _ := os.ReadFile("shop/.base/a.md"); string(text) != "a, edited" {
+		t.Errorf("document %q", text)
+	}
+}
+
 func TestRestoreLeavesNewerLoopsInTheSafetyCopy(t *testing.T) {
 	tier := withLoops(t)
 	var saved bytes.Buffer
@@ -111,4 +135,36 @@ func TestRestoreLeavesNewerLoopsInTheSafetyCopy(t *testing.T) {
 	}
 	wantOpen(t, tier, "a f")
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f later")
+}
+
+// BenchmarkSafetyCopy compares a write with and without its safety copy, among
+// 191 open loops that each have a 4 KB document, on disk and in the graph.
+func BenchmarkSafetyCopy(b *testing.B) {
+	layOut(b, map[string]string{"shop/.base/": ""})
+	fork := func(slug string) []rdf.Quad {
+		text := strings.Repeat(slug+"-word-", 400)
+		write(b, "shop/"+slug+".md", text)
+		return handoff(slug, "project=p kind=fork status=open name=n createdAt=2026-01-01 lastActive=2026-01-01 handoffDoc="+slug+".md documentText="+text)
+	}
+	must(b, find(b, "shop").Workspace.Update(b.Context(), func(tx *graph.Tx) (err error) {
+		for i := 0; i < 191 && err == nil; i++ {
+			err = tx.Add(fork(fmt.Sprint("f", i))...)
+		}
+		return err
+	}))
+	var spent [2]time.Duration
+	for i := 0; b.Loop(); i++ {
+		for side, slug := range []string{"global", "shop"} { // the global tier has no safety copy
+			s := find(b, "shop")
+			tier := []*Tier{s.Global, s.Workspace}[side]
+			started := time.Now()
+			must(b, tier.Update(b.Context(), func(tx *graph.Tx) error {
+				return errors.Join(tx.Remove(handoff("f0", fmt.Sprint("n=", slug, i-1))[1:]...), tx.Add(handoff("f0", fmt.Sprint("n=", slug, i))...))
+			}))
+			spent[side] += time.Since(started)
+			must(b, s.Close())
+		}
+	}
+	b.ReportMetric(spent[0].Seconds()*1000/float64(b.N), "without-ms")
+	b.ReportMetric(spent[1].Seconds()*1000/float64(b.N), "with-ms")
 }

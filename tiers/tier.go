@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -110,7 +111,7 @@ func (t *Tier) change(ctx context.Context, fn func(*graph.Store) error) error {
 	if err := fn(store); err != nil {
 		return t.explain(err)
 	}
-	_ = t.RefreshSafetyCopy(ctx) // never a reason to fail; doctor says when it cannot be done
+	_ = t.refreshSafetyCopy(ctx) // never a reason to fail; doctor says when it cannot be done
 	return nil
 }
 
@@ -150,6 +151,17 @@ type tierError struct {
 func (e *tierError) Error() string { return e.tier + " tier: " + e.cause.Error() }
 func (e *tierError) Unwrap() error { return e.cause }
 func (e *tierError) Hint() string  { return e.hint }
+
+// explainWrite is explain for a failure to write one of the tier's other files.
+func (t *Tier) explainWrite(err error) error {
+	switch {
+	case files.IsReadOnly(err):
+		err = fmt.Errorf("%w: %w", graph.ErrReadOnly, err)
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		err = fmt.Errorf("%w: %w", graph.ErrDiskFull, err)
+	}
+	return t.explain(err)
+}
 
 // explain adds the next step to the store's own errors, and passes others on.
 func (t *Tier) explain(err error) error {

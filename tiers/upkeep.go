@@ -3,7 +3,6 @@ package tiers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -138,13 +137,13 @@ func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap 
 func (t *Tier) KeepCopy(ctx context.Context, reason string) (string, error) {
 	path, err := t.asidePath(reason)
 	if err != nil {
-		return "", t.explain(err)
+		return "", err
 	}
 	path += ".nq"
-	return path, files.WriteFunc(path, 0o600, func(w io.Writer) error {
+	return path, t.explainWrite(files.WriteFunc(path, 0o600, func(w io.Writer) error {
 		_, err := t.Backup(ctx, w)
 		return err
-	})
+	}))
 }
 
 // asidePath returns an unused path in a folder that git ignores.
@@ -154,11 +153,8 @@ func (t *Tier) asidePath(reason string) (string, error) {
 		return "", err
 	}
 	err = files.Create(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
-	switch {
-	case files.IsReadOnly(err):
-		return "", fmt.Errorf("%w: %s", graph.ErrReadOnly, t.Dir())
-	case err != nil && !errors.Is(err, fs.ErrExist):
-		return "", err
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", t.explainWrite(err)
 	}
 	files.Sweep(dir, false)
 	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), nil

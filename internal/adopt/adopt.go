@@ -42,7 +42,7 @@ func (s Source) Adopt(ctx context.Context, tx *graph.Tx, now time.Time) (Report,
 	if err != nil {
 		return Report{}, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	a := adoption{tx: tx, file: &reader{Source: s, file: f}}
 	if a.memory, err = recall(tx); err != nil {
 		return Report{}, err
@@ -68,7 +68,7 @@ func (s Source) Pending(ctx context.Context, tx *graph.Tx) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	remembered, err := recall(tx)
 	if err != nil {
 		return 0, err

@@ -132,7 +132,7 @@ func renameExclusive(from, to string) error {
 		_ = os.Remove(from) // the file is in place; Sweep takes what this leaves
 		return nil
 	}
-	if errors.Is(err, fs.ErrExist) {
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	// The file system has no hard links: reserve the name, then replace it.

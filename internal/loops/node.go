@@ -35,22 +35,6 @@ func Read(tx *graph.Tx, subject rdf.Term) (Node, error) {
 	return node, nil
 }
 
-// Group gathers quads into nodes, in the order of their first appearance.
-func Group(quads []rdf.Quad) []Node {
-	var nodes []Node
-	places := make(map[rdf.Term]int)
-	for _, quad := range quads {
-		place, known := places[quad.Subject]
-		if !known {
-			place = len(nodes)
-			places[quad.Subject] = place
-			nodes = append(nodes, Node{IRI: quad.Subject})
-		}
-		nodes[place].Quads = append(nodes[place].Quads, quad)
-	}
-	return nodes
-}
-
 func is(quad rdf.Quad, property string) bool {
 	name, ok := strings.CutPrefix(quad.Predicate.Value(), ops.Namespace)
 	return ok && name == property
@@ -94,51 +78,4 @@ func (n Node) Slug() string {
 		return unescaped
 	}
 	return slug
-}
-
-// Open returns the handoffs, forks and reminders that are not archived.
-func Open(tx *graph.Tx) ([]Node, error) {
-	return unarchived(tx, "Handoff", "Reminder")
-}
-
-func unarchived(tx *graph.Tx, classes ...string) ([]Node, error) {
-	var nodes []Node
-	seen := make(map[rdf.Term]bool)
-	for _, class := range classes {
-		for quad, err := range tx.Match(graph.Pattern{Predicate: rdf.IRI(rdf.RDFType), Object: ops.IRI(class)}) {
-			if err != nil {
-				return nil, err
-			}
-			if seen[quad.Subject] {
-				continue
-			}
-			seen[quad.Subject] = true
-			node, err := readIfOpen(tx, quad.Subject)
-			if err != nil {
-				return nil, err
-			}
-			if len(node.Quads) > 0 {
-				nodes = append(nodes, node)
-			}
-		}
-	}
-	return nodes, nil
-}
-
-// readIfOpen looks at the status first, to leave archived documents unread.
-func readIfOpen(tx *graph.Tx, subject rdf.Term) (Node, error) {
-	closed := false
-	for quad, err := range tx.Match(graph.Pattern{Subject: subject, Predicate: ops.IRI("status")}) {
-		if err != nil {
-			return Node{}, err
-		}
-		if status := quad.Object.Value(); status == "open" || status == "deferred" {
-			return Read(tx, subject)
-		}
-		closed = true
-	}
-	if closed {
-		return Node{}, nil
-	}
-	return Read(tx, subject)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/storage"
 )
 
 // Project returns the project of a handoff, as it was typed.
@@ -17,7 +18,7 @@ func (n Node) Project() string { return cmp.Or(n.Text("project"), n.Text("name")
 // Surplus returns the open handoffs that share a project and lane with one that
 // has the better claim: not deferred, then newest. In a tie, those in yielding lose.
 func Surplus(tx *graph.Tx, yielding map[rdf.Term]bool) ([]Node, error) {
-	open, err := unarchived(tx, "Handoff")
+	open, err := readAll(unarchived((*storage.Tx)(tx), "Handoff"))
 	if err != nil {
 		return nil, err
 	}

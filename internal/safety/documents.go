@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
 )
@@ -24,20 +26,18 @@ const (
 	maxDocumentBytes = 4 << 20
 )
 
-// documents returns the files in the workspace that belong with these loops,
+// documents returns the files in the workspace among some stored paths,
 // by the start of their copies' names.
-func (k Keeper) documents(open []loops.Node) map[string]string {
-	paths := make(map[string]string, len(open))
+func (k Keeper) documents(stored []string) map[string]string {
+	paths := make(map[string]string, len(stored))
 	add := func(path string) {
 		if relative, ok := files.Within(k.Root, path); ok {
 			paths[strconv.FormatUint(xxhash.Sum64String(relative), 16)] = path
 		}
 	}
 	add(k.Config)
-	for _, node := range open {
-		for _, stored := range node.Texts("handoffDoc") {
-			add(k.Locate(stored))
-		}
+	for _, path := range stored {
+		add(k.Locate(path))
 	}
 	return paths
 }
@@ -45,34 +45,62 @@ func (k Keeper) documents(open []loops.Node) map[string]string {
 // savedDocuments lists the copies' names by their start. A kill can leave two.
 func (c Copy) savedDocuments() map[string][]string {
 	saved := make(map[string][]string)
-	entries, _ := os.ReadDir(filepath.Join(c.Dir, documentsFolder))
-	for _, entry := range entries {
-		key, _, _ := strings.Cut(entry.Name(), "-")
-		saved[key] = append(saved[key], entry.Name())
+	for _, name := range namesIn(filepath.Join(c.Dir, documentsFolder)) {
+		key, _, _ := strings.Cut(name, "-")
+		saved[key] = append(saved[key], name)
 	}
 	return saved
 }
 
-// saveDocuments keeps the last copy of a document whose file has gone.
-func (c Copy) saveDocuments(open []loops.Node) error {
-	stale := c.savedDocuments()
+// saveDocuments copies the documents of the changed loops. When a review is due
+// it looks at those of all the open ones, and drops the copies of any others.
+// The last copy of a document whose file has gone is kept.
+func (c Copy) saveDocuments(tx *graph.Tx, open, changed []loops.Ref) error {
+	saved := c.savedDocuments()
+	review := c.reviewDue(len(open), len(saved))
+	if review {
+		changed = open
+	}
+	stored, err := loops.Documents(tx, changed)
+	if err != nil {
+		return err
+	}
 	var errs []error
-	for key, path := range c.keeper.documents(open) {
-		fresh, err := c.saveDocument(key, path, stale[key])
-		errs = append(errs, err)
-		if fresh == "" {
-			delete(stale, key)
-		} else {
-			stale[key] = slices.DeleteFunc(stale[key], func(name string) bool { return name == fresh })
+	drop := func(names []string, except string) {
+		for _, name := range names {
+			if name != except {
+				errs = append(errs, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
+			}
 		}
 	}
-	for _, names := range stale {
-		for _, name := range names {
-			errs = append(errs, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
+	for key, path := range c.keeper.documents(stored) {
+		fresh, err := c.saveDocument(key, path, saved[key])
+		if errs = append(errs, err); fresh != "" {
+			drop(saved[key], fresh)
 		}
+		delete(saved, key)
+	}
+	if review {
+		for _, names := range saved {
+			drop(names, "")
+		}
+		c.markReviewed(time.Now())
 	}
 	return errors.Join(errs...)
 }
+
+// reviewDue spares a burst of writes among many loops from finding and statting
+// every document each time. The lock file's time is that of the last review.
+func (c Copy) reviewDue(openLoops, copies int) bool {
+	const few = 32
+	if openLoops <= few || copies > openLoops+few {
+		return true
+	}
+	info, err := os.Stat(filepath.Join(c.Dir, lockFile))
+	return err != nil || time.Since(info.ModTime()).Abs() > time.Minute
+}
+
+func (c Copy) markReviewed(at time.Time) { _ = os.Chtimes(filepath.Join(c.Dir, lockFile), at, at) }
 
 // saveDocument returns the name of the fresh copy, or "" if there is none to make.
 func (c Copy) saveDocument(key, path string, saved []string) (string, error) {
@@ -105,8 +133,11 @@ func (c Copy) saveDocument(key, path string, saved []string) (string, error) {
 // returns their paths. It overwrites nothing.
 func (c Copy) RestoreDocuments(open []loops.Node) ([]string, error) {
 	saved := c.savedDocuments()
-	var restored []string
-	for key, path := range c.keeper.documents(open) {
+	var stored, restored []string
+	for _, node := range open {
+		stored = append(stored, node.Texts("handoffDoc")...)
+	}
+	for key, path := range c.keeper.documents(stored) {
 		if _, err := os.Lstat(path); len(saved[key]) == 0 || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -14,7 +14,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,10 +26,12 @@ import (
 )
 
 const (
-	idFile      = "safety-id"
-	loopsFile   = "loops.nq"
-	asidePrefix = "set-aside-"
-	maxAside    = 5
+	idFile        = "safety-id"
+	lockFile      = "lock"
+	loopsFolder   = "loops"
+	loopExtension = ".nq"
+	asidePrefix   = "set-aside-"
+	maxAside      = 5
 )
 
 // Keeper manages the copies of one workspace.
@@ -77,7 +78,7 @@ func (k Keeper) ensureID() (string, error) {
 	if _, err := os.Lstat(path); err == nil && k.id() == "" {
 		k.Detach() // it is damaged
 	}
-	if err := files.Create(path, []byte(rand.Text()), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := files.Create(path, []byte(rand.Text()), 0o600); err != nil && k.id() == "" {
 		return "", err
 	}
 	if id := k.id(); id != "" {
@@ -99,7 +100,7 @@ func (k Keeper) copies(wanted func(name string) bool) []Copy {
 		if !wanted(entry.Name()) {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(dir, entry.Name(), loopsFile)); err == nil {
+		if info, err := os.Stat(filepath.Join(dir, entry.Name(), loopsFolder)); err == nil {
 			found = append(found, Copy{k, filepath.Join(dir, entry.Name()), info.ModTime()})
 		}
 	}
@@ -124,7 +125,7 @@ func (k Keeper) Aside() []Copy {
 
 // SetAside stops a lost copy from being reported. Only the newest few are kept.
 func (c Copy) SetAside() error {
-	_ = os.Chtimes(filepath.Join(c.Dir, loopsFile), time.Time{}, time.Now()) // it is the newest there
+	_ = os.Chtimes(filepath.Join(c.Dir, loopsFolder), time.Time{}, time.Now()) // it is the newest there
 	return os.Rename(c.Dir, c.keeper.makeRoomAside())
 }
 
@@ -147,9 +148,5 @@ func (k Keeper) makeRoomAside() string {
 
 // Remove deletes the copy.
 func (c Copy) Remove() error {
-	// Its loops go first, so that a kill leaves nothing that counts as a copy.
-	if err := os.Remove(filepath.Join(c.Dir, loopsFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	return os.RemoveAll(c.Dir)
 }

@@ -1,11 +1,15 @@
 package safety
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -14,18 +18,54 @@ import (
 	"github.com/base/base/internal/loops"
 )
 
-// Loops reads the copy.
+// Loops reads the copy, in the order of IRIs. With an error, which names each
+// damaged file, it still returns the other loops.
 func (c Copy) Loops(ctx context.Context) ([]loops.Node, error) {
-	f, err := files.Open(filepath.Join(c.Dir, loopsFile))
+	dir := filepath.Join(c.Dir, loopsFolder)
+	entries, err := os.ReadDir(dir)
+	errs := []error{err}
+	var versions []version
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == loopExtension {
+			if v, err := readVersion(ctx, path); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", path, err))
+			} else {
+				versions = append(versions, v)
+			}
+		}
+	}
+	slices.SortFunc(versions, func(a, b version) int {
+		return cmp.Or(strings.Compare(a.IRI.Value(), b.IRI.Value()), b.written.Compare(a.written))
+	})
+	var nodes []loops.Node
+	for _, v := range slices.CompactFunc(versions, func(a, b version) bool { return a.IRI == b.IRI }) {
+		nodes = append(nodes, v.Node)
+	}
+	return nodes, errors.Join(errs...)
+}
+
+// version is one file of a copy. A kill can leave two for a loop.
+type version struct {
+	loops.Node
+	written time.Time
+}
+
+func readVersion(ctx context.Context, path string) (version, error) {
+	f, err := files.Open(path)
 	if err != nil {
-		return nil, err
+		return version{}, err
 	}
-	defer f.Close()
-	var quads []rdf.Quad
-	if err := backup.Read(ctx, f, func(q rdf.Quad) error { quads = append(quads, q); return nil }); err != nil {
-		return nil, fmt.Errorf("%s: %w", f.Name(), err)
+	defer func() { _ = f.Close() }()
+	info, err := f.Stat()
+	if err != nil {
+		return version{}, err
 	}
-	return loops.Group(quads), nil
+	v := version{written: info.ModTime()}
+	err = backup.Read(ctx, f, func(quad rdf.Quad) error {
+		v.IRI, v.Quads = quad.Subject, append(v.Quads, quad)
+		return nil
+	})
+	return v, err
 }
 
 // A Plan is what merging some loops into a store would change.

@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -29,8 +30,8 @@ const (
 func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
 	id := k.id()
 	if id == "" || !files.IsDir(filepath.Join(k.dir(), id)) {
-		open, err := openLoops(store)
-		if err != nil || len(open) == 0 {
+		found, err := hasLoops(store)
+		if err != nil || !found {
 			return err
 		}
 		if id, err = k.ensureID(); err != nil {
@@ -44,50 +45,119 @@ func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
 	ctx = context.WithoutCancel(ctx) // the commit has happened, so its copy should too
 	waiting, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(c.Dir, "lock"))
-	defer lock.Close()
+	lock := flock.New(filepath.Join(c.Dir, lockFile))
+	defer func() { _ = lock.Close() }()
 	if _, err := lock.TryLockContext(waiting, lockPoll); err != nil {
 		return fmt.Errorf("cannot lock %s: %w", c.Dir, err)
 	}
-	open, err := openLoops(store)
-	if err != nil || !k.isCurrent(id) { // a store that vanished just now reads as empty
-		return err
-	}
-	files.Sweep(c.Dir, true)
-	return errors.Join(c.saveDocuments(open), c.saveLoops(ctx, open))
-}
-
-func openLoops(store *graph.Store) (open []loops.Node, err error) {
-	err = store.View(func(tx *graph.Tx) error {
-		open, err = loops.Open(tx)
-		return err
-	})
-	return open, err
-}
-
-func (c Copy) saveLoops(ctx context.Context, open []loops.Node) error {
-	path := filepath.Join(c.Dir, loopsFile)
-	if len(open) == 0 {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+	return store.View(func(tx *graph.Tx) error {
+		if tx.Revision() == "" || k.id() != id {
+			return nil // the store vanished just now
+		}
+		files.Sweep(k.StoreDir, true) // the id exists, so no draft of it is needed
+		open, err := loops.Find(tx)
+		if err != nil {
 			return err
 		}
-		return nil
+		changed, stale := c.compare(open)
+		// A loop's file marks it as done, so its document goes first.
+		return errors.Join(c.saveDocuments(tx, open, changed), c.saveLoops(ctx, changed, stale))
+	})
+}
+
+// DropDamaged removes the files that do not read back, as after a power cut,
+// so that the next Refresh writes them again. Refresh itself trusts their names.
+func (c Copy) DropDamaged(ctx context.Context) error {
+	var errs []error
+	for _, name := range namesIn(filepath.Join(c.Dir, loopsFolder)) {
+		path := filepath.Join(c.Dir, loopsFolder, name)
+		if _, err := readVersion(ctx, path); filepath.Ext(name) == loopExtension && (errors.Is(err, backup.ErrDamaged) || errors.Is(err, backup.ErrNotBackup)) {
+			errs = append(errs, os.Remove(path))
+		}
+	}
+	for _, name := range namesIn(filepath.Join(c.Dir, documentsFolder)) {
+		path := filepath.Join(c.Dir, documentsFolder, name)
+		if info, err := os.Stat(path); err == nil && !strings.HasSuffix(name, fmt.Sprint("-", info.Size())) {
+			errs = append(errs, os.Remove(path))
+		}
+	}
+	c.markReviewed(time.Unix(0, 0))
+	return errors.Join(errs...)
+}
+
+func hasLoops(store *graph.Store) (found bool, err error) {
+	err = store.View(func(tx *graph.Tx) error {
+		open, err := loops.Find(tx)
+		found = len(open) > 0
+		return err
+	})
+	return found, err
+}
+
+// Each loop has a file, named for its version, so that a write pays only for
+// the loops that it changed.
+func fileName(ref loops.Ref) string { return strconv.FormatUint(ref.Version(), 16) + loopExtension }
+
+// compare returns the loops that have no file, and the files that have no loop.
+func (c Copy) compare(open []loops.Ref) (changed []loops.Ref, stale map[string]bool) {
+	stale = make(map[string]bool, len(open))
+	for _, name := range namesIn(filepath.Join(c.Dir, loopsFolder)) {
+		stale[name] = true
+	}
+	for _, ref := range open {
+		if name := fileName(ref); stale[name] {
+			delete(stale, name)
+		} else {
+			changed = append(changed, ref)
+		}
+	}
+	return changed, stale
+}
+
+// saveLoops removes old versions only once all the new ones are written.
+func (c Copy) saveLoops(ctx context.Context, changed []loops.Ref, stale map[string]bool) error {
+	dir := filepath.Join(c.Dir, loopsFolder)
+	for _, ref := range changed {
+		if err := saveLoop(ctx, filepath.Join(dir, fileName(ref)), ref); err != nil {
+			return err
+		}
+	}
+	var errs []error
+	for name := range stale {
+		errs = append(errs, os.Remove(filepath.Join(dir, name)))
+	}
+	if len(changed) == 0 {
+		_ = os.Remove(dir) // succeeds only if it is empty: with nothing open there is no copy
+	}
+	return errors.Join(errs...)
+}
+
+func saveLoop(ctx context.Context, path string, ref loops.Ref) error {
+	node, err := ref.Read()
+	if err != nil {
+		return err
 	}
 	var text bytes.Buffer
-	_, err := backup.Write(ctx, &text, func(yield func(rdf.Quad, error) bool) {
-		for _, node := range open {
-			for _, quad := range node.Quads {
-				if !yield(quad, nil) {
-					return
-				}
+	_, err = backup.Write(ctx, &text, func(yield func(rdf.Quad, error) bool) {
+		for _, quad := range node.Quads {
+			if !yield(quad, nil) {
+				return
 			}
 		}
 	})
 	if err != nil {
 		return err
 	}
-	if old, _ := files.Read(path, int64(text.Len())); bytes.Equal(old, text.Bytes()) {
+	return files.WriteCache(path, text.Bytes())
+}
+
+// namesIn lists a folder, in no order. One that cannot be read is empty.
+func namesIn(dir string) []string {
+	f, err := os.Open(dir)
+	if err != nil {
 		return nil
 	}
-	return files.WriteCache(path, text.Bytes())
+	defer func() { _ = f.Close() }()
+	names, _ := f.Readdirnames(0)
+	return names
 }
