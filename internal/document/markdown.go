@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -38,7 +39,7 @@ func parseMarkdown(source string) *markdown {
 	root := parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
-	).Parse(text.NewReader([]byte(source)))
+	).Parse(text.NewReader(shallow(source)))
 
 	m := &markdown{last: root.LastChild()}
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
@@ -56,6 +57,19 @@ func parseMarkdown(source string) *markdown {
 	m.prose = blank(m.visible, m.fenced)
 	m.words = blank(m.prose, m.codeSpans)
 	return m
+}
+
+// shallow returns the text to parse. The parser's work grows with the square of
+// the nesting, so a line's indent and markers are cut off where no real one reaches.
+func shallow(source string) []byte {
+	const deepest = 120
+	parsed := []byte(source)
+	for line := range bytes.Lines(parsed) {
+		if len(line) > deepest && len(bytes.TrimLeft(line[:deepest+1], " \t>-*+.)0123456789")) == 0 {
+			line[deepest] = 'x'
+		}
+	}
+	return parsed
 }
 
 func (m *markdown) note(source string, n ast.Node) {
