@@ -61,23 +61,18 @@ func (c *call) expand(value string) (string, error) {
 
 // readStdin returns all of stdin as clean text. Ctrl-C ends the wait.
 func (c *call) readStdin(limit int64) (string, error) {
-	if c.stdinUsed {
-		return "", usagef("only one value can come from stdin")
+	if err := c.claimStdin(); err != nil {
+		return "", err
 	}
-	c.stdinUsed = true
 	var text string
-	done := make(chan error, 1)
-	go func() {
-		var err error
+	err := c.interruptibly(func() (err error) {
 		text, err = readText(c.stdin, "stdin", limit)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return text, err
-	case <-c.ctx.Done():
-		return "", c.ctx.Err()
+		return err
+	})
+	if err != nil {
+		return "", err
 	}
+	return text, nil
 }
 
 func readText(r io.Reader, name string, limit int64) (string, error) {

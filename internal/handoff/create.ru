@@ -12,9 +12,10 @@ INSERT {
 }
 WHERE {
   {
-    ?prior a ops:Handoff .
-    OPTIONAL { ?prior ops:status ?status }
-    FILTER (COALESCE(STR(?status), "open") IN ("open", "deferred"))
+    SELECT DISTINCT ?prior WHERE {
+      { VALUES ?status { "open" "deferred" } ?prior ops:status ?status ; a ops:Handoff }
+      UNION { ?prior a ops:Handoff MINUS { ?prior ops:status ?any } }
+    }
   }
   FILTER (?kind = "handoff" && ?prior != ?node)
   FILTER NOT EXISTS { ?prior ops:kind "fork" }
