@@ -151,7 +151,7 @@ func fromMoment(m xsd.Moment, ok bool) Value {
 		return Value{}
 	}
 	v := packMoment(m)
-	v.term = rdf.Typed(m.String(), rdf.XSDNamespace+m.Kind.Name())
+	v.term = rdf.Typed(m.String(), m.Kind.Datatype())
 	return v
 }
 
@@ -160,7 +160,7 @@ func fromDuration(d xsd.Duration, ok bool) Value {
 	if !ok {
 		return Value{}
 	}
-	return Value{class: classDuration, kind: uint8(d.Kind), term: rdf.Typed(d.String(), rdf.XSDNamespace+d.Kind.Name())}
+	return Value{class: classDuration, kind: uint8(d.Kind), term: rdf.Typed(d.String(), d.Kind.Datatype())}
 }
 
 func (v *Value) number() xsd.Number {

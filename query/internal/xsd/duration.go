@@ -16,15 +16,15 @@ const (
 	DayTimeDuration
 )
 
-var durationNames = [...]string{"duration", "yearMonthDuration", "dayTimeDuration"}
+var durationTypes = [...]string{namespace + "duration", namespace + "yearMonthDuration", namespace + "dayTimeDuration"}
 
-// Name returns the local name of the datatype.
-func (k DurationKind) Name() string { return durationNames[k] }
+// Datatype returns the IRI of the type.
+func (k DurationKind) Datatype() string { return durationTypes[k] }
 
 // DurationType returns the kind whose datatype has a local name.
 func DurationType(name string) (DurationKind, bool) {
-	for kind, known := range durationNames {
-		if name == known {
+	for kind, known := range &durationTypes {
+		if name == known[len(namespace):] {
 			return DurationKind(kind), true
 		}
 	}
@@ -170,7 +170,7 @@ func (d Duration) String() string {
 	text := "P" + componentText(d.months/12, 'Y') + componentText(d.months%12, 'M') + componentText(d.seconds/secondsPerDay, 'D')
 	clock := componentText(d.seconds/3600%24, 'H') + componentText(d.seconds/60%60, 'M')
 	if d.seconds%60 != 0 || d.nanos != 0 {
-		clock += fmt.Sprintf("%d%sS", d.seconds%60, fractionText(int(d.nanos)))
+		clock += fmt.Sprintf("%d%sS", d.seconds%60, appendFraction(nil, int(d.nanos)))
 	}
 	if clock == "" {
 		return text

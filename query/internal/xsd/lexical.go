@@ -5,7 +5,11 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/base/base/graph/rdf"
 )
+
+const namespace = rdf.XSDNamespace
 
 // ParseBoolean reads an xsd:boolean.
 func ParseBoolean(text string) (value, ok bool) {

@@ -1,9 +1,10 @@
 package xsd
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -27,15 +28,18 @@ const (
 // and the time of day; other characters stand for themselves.
 var layouts = [...]string{"Y-M-DTh", "Y-M-D", "h", "Y-M", "Y", "--M-D", "--M", "---D"}
 
-var momentNames = [...]string{"dateTime", "date", "time", "gYearMonth", "gYear", "gMonthDay", "gMonth", "gDay"}
+var momentTypes = [...]string{
+	namespace + "dateTime", namespace + "date", namespace + "time", namespace + "gYearMonth",
+	namespace + "gYear", namespace + "gMonthDay", namespace + "gMonth", namespace + "gDay",
+}
 
-// Name returns the local name of the datatype.
-func (k MomentKind) Name() string { return momentNames[k] }
+// Datatype returns the IRI of the type.
+func (k MomentKind) Datatype() string { return momentTypes[k] }
 
 // MomentType returns the kind whose datatype has a local name.
 func MomentType(name string) (MomentKind, bool) {
-	for kind, known := range momentNames {
-		if name == known {
+	for kind, known := range &momentTypes {
+		if name == known[len(namespace):] {
 			return MomentKind(kind), true
 		}
 	}
@@ -194,42 +198,58 @@ func (m Moment) Compare(other Moment) (order int, ordered bool) {
 
 // String returns m's canonical form, which keeps its zone.
 func (m Moment) String() string {
-	f := m.Fields()
-	var text []byte
+	f, text := m.Fields(), make([]byte, 0, 48)
 	for _, c := range []byte(layouts[m.Kind]) {
 		switch Part(c) {
 		case YearPart:
-			text = fmt.Appendf(text, "%.4d", f.Year)
+			text = appendPadded(text, f.Year, 4)
 		case MonthPart:
-			text = fmt.Appendf(text, "%02d", f.Month)
+			text = appendPadded(text, f.Month, 2)
 		case DayPart:
-			text = fmt.Appendf(text, "%02d", f.Day)
+			text = appendPadded(text, f.Day, 2)
 		case ClockPart:
-			text = fmt.Appendf(text, "%02d:%02d:%02d%s", f.Hour, f.Minute, f.Second, fractionText(f.Nanos))
+			text = append(appendPadded(text, f.Hour, 2), ':')
+			text = append(appendPadded(text, f.Minute, 2), ':')
+			text = appendFraction(appendPadded(text, f.Second, 2), f.Nanos)
 		default:
 			text = append(text, c)
 		}
 	}
-	return string(text) + m.ZoneText()
-}
-
-// fractionText returns nanoseconds as they follow the whole seconds.
-func fractionText(nanos int) string {
-	if nanos == 0 {
-		return ""
-	}
-	return strings.TrimRight(fmt.Sprintf(".%09d", nanos), "0")
+	return string(m.appendZone(text))
 }
 
 // ZoneText returns "", "Z" or an offset such as "-05:00".
-func (m Moment) ZoneText() string {
+func (m Moment) ZoneText() string { return string(m.appendZone(nil)) }
+
+func (m Moment) appendZone(dst []byte) []byte {
+	minutes, sign := int(m.Zone), byte('+')
 	switch {
 	case m.Zone == NoZone:
-		return ""
+		return dst
 	case m.Zone == 0:
-		return "Z"
+		return append(dst, 'Z')
 	case m.Zone < 0:
-		return fmt.Sprintf("-%02d:%02d", -m.Zone/60, -m.Zone%60)
+		minutes, sign = -minutes, '-'
 	}
-	return fmt.Sprintf("+%02d:%02d", m.Zone/60, m.Zone%60)
+	dst = append(appendPadded(append(dst, sign), minutes/60, 2), ':')
+	return appendPadded(dst, minutes%60, 2)
+}
+
+// appendPadded appends n with at least width digits.
+func appendPadded(dst []byte, n, width int) []byte {
+	if n < 0 {
+		dst, n = append(dst, '-'), -n
+	}
+	for ; width > 1 && int64(n) < powersOfTen[width-1]; width-- {
+		dst = append(dst, '0')
+	}
+	return strconv.AppendInt(dst, int64(n), 10)
+}
+
+// appendFraction appends nanoseconds as they follow the whole seconds.
+func appendFraction(dst []byte, nanos int) []byte {
+	if nanos == 0 {
+		return dst
+	}
+	return bytes.TrimRight(appendPadded(append(dst, '.'), nanos, nanoDigits), "0")
 }
