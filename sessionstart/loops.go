@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -205,11 +206,15 @@ func (l *loop) document() string {
 		return "[document missing]"
 	}
 	path := plain.Clip(plain.Quote(l.doc), 2*nameChars)
-	if (handoff.Item{Doc: l.doc}).DocMissing() {
+	if isLocal(l.doc) && (handoff.Item{Doc: l.doc}).DocMissing() {
 		return path + " [missing]"
 	}
 	return path
 }
+
+// isLocal reports whether a path can be looked at without reaching a Windows
+// network share, which a stranger's graph could name.
+func isLocal(path string) bool { return len(filepath.VolumeName(path)) <= len("C:") }
 
 // flat makes users' text one line of bounded length, which cannot pass for a heading.
 func flat(text string, chars int) string { return plain.Clip(plain.Line(text), chars) }

@@ -25,7 +25,7 @@ func fillNextSteps(items []handoff.Item, tier *tiers.Tier) {
 		if tried++; tried > maxStepDocuments {
 			return
 		}
-		if !it.DocMissing() {
+		if isLocal(it.Doc) && !it.DocMissing() {
 			items[i].NextStep, _ = firstStep(it.Doc, tier)
 		}
 	}

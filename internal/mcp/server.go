@@ -32,16 +32,12 @@ type Options struct {
 
 // Serve answers one client until in ends or ctx is cancelled.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
-	err := newServer(o).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopWriteCloser{out}})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	err := newServer(o).Run(ctx, drainingTransport{in, out})
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
-
-type nopWriteCloser struct{ io.Writer }
-
-func (nopWriteCloser) Close() error { return nil }
 
 type server struct {
 	*sdk.Server
