@@ -158,6 +158,11 @@ func TestLists(t *testing.T) {
 	expect(t, text, Parse(with(NextSteps, text)).Steps(), "Run it.", "Read the log.", "Ship v1. 0")
 }
 
+func TestNoBreakSpacesAreSpaces(t *testing.T) {
+	text := strings.Replace(with(NextSteps, "1.\u00a0Ship."), "Next Steps", "Next\u00a0Steps", 1)
+	expect(t, text, Parse(text).Steps(), "Ship.")
+}
+
 func TestFirstStep(t *testing.T) {
 	for text, want := range map[string]string{
 		with(NextSteps, "Just\nprose.\n\nMore."):            "Just prose.",

@@ -120,7 +120,7 @@ func cutMarker(line string) (text string, marked bool) {
 	if len(rest) == len(line) {
 		markers = "-*+"
 	}
-	if rest == "" || !strings.Contains(markers, rest[:1]) || len(rest) > 1 && rest[1] != ' ' && rest[1] != '\t' {
+	if rest == "" || !strings.Contains(markers, rest[:1]) || len(rest) > 1 && strings.TrimSpace(rest[1:]) == rest[1:] {
 		return line, false
 	}
 	return strings.TrimSpace(rest[1:]), true

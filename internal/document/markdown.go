@@ -107,7 +107,7 @@ func linesOf(block ast.Node) span {
 
 func newHeading(source string, n *ast.Heading) heading {
 	title := linesOf(n)
-	h := heading{span: span{lineStart(source, title.start), len(source)}, title: strings.TrimSpace(title.of(source))}
+	h := heading{span: span{lineStart(source, title.start), len(source)}, title: strings.Join(strings.Fields(title.of(source)), " ")}
 	if i := strings.IndexByte(source[title.start:], '\n'); i >= 0 {
 		h.end = title.start + i + 1
 	}
