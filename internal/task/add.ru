@@ -1,0 +1,2 @@
+INSERT { GRAPH ?graph { ?node ?property ?value } }
+WHERE {}

@@ -1,0 +1,47 @@
+package task
+
+import (
+	"context"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
+	"github.com/base/base/query"
+	"github.com/base/base/tiers"
+)
+
+// edit changes one node's properties. It keeps the first error for finish.
+type edit struct {
+	ctx  context.Context
+	tier *tiers.Tier
+	tx   *graph.Tx
+	node rdf.Term
+	now  time.Time
+	err  error
+}
+
+// set replaces a property's values. The zero term only removes them.
+func (e *edit) set(property string, value rdf.Term) {
+	e.run("unset.ru", ops.IRI(property), rdf.Term{})
+	e.add(property, value)
+}
+
+func (e *edit) add(property string, value rdf.Term) {
+	e.run("add.ru", ops.IRI(property), value)
+}
+
+func (e *edit) run(statement string, property, value rdf.Term) {
+	if e.err == nil {
+		b := query.Bindings{"node": e.node, "graph": e.tier.Graph(), "property": property, "value": value}
+		e.err = statements.Update(e.ctx, statement, b, e.tx)
+	}
+}
+
+// finish stamps the node.
+func (e *edit) finish() error {
+	e.set("updatedAt", node.Time(e.now))
+	e.set("lastActive", node.Time(e.now))
+	return e.err
+}

@@ -1,0 +1,181 @@
+// Package task keeps the ledger: a tier's plan and its tasks.
+//
+// Start with [Service]. Inside a transaction of your own, [Put] adds a task and
+// [Read] returns the whole ledger.
+package task
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/query"
+	"github.com/base/base/tiers"
+)
+
+//go:embed *.rq *.ru
+var sparql embed.FS
+
+var statements = node.Statements{Files: &sparql}
+
+var nodeKind = node.Kind{Name: "task", Class: "Task"}
+
+// Status is where a task stands. An adopted task may have any other.
+type Status string
+
+// Active is the original's word for a task that is still to do.
+const (
+	Active     Status = "active"
+	InProgress Status = "in_progress"
+	Blocked    Status = "blocked"
+	Completed  Status = "completed"
+)
+
+// parseStatus folds the usual spellings of the original's free text.
+func parseStatus(text string) Status {
+	switch status := strings.ToLower(strings.TrimSpace(text)); status {
+	case "":
+		return Active
+	case "complete", "done":
+		return Completed
+	case "in-progress", "in progress":
+		return InProgress
+	case "failed":
+		return Blocked
+	default:
+		return Status(status)
+	}
+}
+
+// Open reports whether a task of this status still needs work.
+func (s Status) Open() bool {
+	return !slices.Contains([]Status{Completed, "archived", "deferred", "cancelled"}, s)
+}
+
+const defaultPriority = "medium"
+
+// Task is one step of a ledger.
+type Task struct {
+	Slug      string    `json:"slug"`
+	Number    int       `json:"number,omitempty"` // an adopted task has none
+	Name      string    `json:"name"`
+	Status    Status    `json:"status"`
+	Priority  string    `json:"priority"`
+	Reason    string    `json:"reason,omitempty"` // why it is blocked
+	Result    string    `json:"result,omitempty"` // what completing it achieved
+	Assignee  string    `json:"assignee,omitempty"`
+	Source    string    `json:"source,omitempty"`
+	DependsOn []string  `json:"dependsOn,omitempty"`
+	Tier      string    `json:"tier"`
+	CreatedAt time.Time `json:"createdAt,omitzero"`
+}
+
+// Slug returns the slug of a task's IRI.
+func Slug(iri rdf.Term) string { return node.Slug(nodeKind.Name, iri) }
+
+func decode(n *node.Node, tier *tiers.Tier) Task {
+	t := Task{
+		Slug: Slug(n.IRI), Number: n.Int("stepNumber"), Name: cmp.Or(n.Text("name"), Slug(n.IRI)),
+		Status: parseStatus(n.Text("status")), Priority: cmp.Or(n.Text("priority"), defaultPriority),
+		Reason: n.Text("blockedBy"), Result: n.Text("result"), Assignee: n.Text("assignee"),
+		Source: n.Text("source"), DependsOn: n.Texts("dependsOn"), Tier: tier.Name(), CreatedAt: n.Earliest("createdAt"),
+	}
+	if t.Status == Blocked && t.Reason == "" {
+		t.Reason = n.Text("status")
+	}
+	return t
+}
+
+// Draft is a task to add. Only its text is required.
+type Draft struct {
+	Text      string
+	Slug      string // made from the text unless given
+	Project   string
+	Priority  string
+	Assignee  string
+	Source    string   // who or what asked for it
+	DependsOn []string // slugs, or another tracker's ids
+}
+
+// Put adds a task at the end of a tier's ledger. If an open task has the same
+// text, that one gains what the draft sets, and added is false.
+func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, d Draft, now time.Time) (iri rdf.Term, added bool, err error) {
+	if d.Text = clean(d.Text); plain.Line(d.Text) == "" {
+		return iri, false, errors.New("a task needs some text")
+	}
+	if iri, err = findOpen(ctx, tx, d); err != nil {
+		return iri, false, err
+	}
+	if added = iri.IsZero(); added {
+		if iri, err = create(ctx, tier, tx, d, now); err != nil {
+			return iri, false, err
+		}
+	}
+	e := edit{ctx: ctx, tier: tier, tx: tx, node: iri, now: now}
+	for _, field := range [][2]string{{"priority", d.Priority}, {"assignee", d.Assignee}, {"source", d.Source}} {
+		if value := clean(field[1]); value != "" {
+			e.set(field[0], rdf.String(value))
+		}
+	}
+	for _, id := range d.DependsOn {
+		e.add("dependsOn", node.Optional(clean(id)))
+	}
+	return iri, added, e.finish()
+}
+
+func findOpen(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
+	rows, err := statements.Select(ctx, "with-name.rq", query.Bindings{"name": rdf.String(d.Text)}, tx)
+	for _, row := range rows {
+		if iri := row.Get("node"); parseStatus(row.Text("status")).Open() && (d.Slug == "" || d.Slug == Slug(iri)) {
+			return iri, nil
+		}
+	}
+	return rdf.Term{}, err
+}
+
+func create(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, d Draft, now time.Time) (rdf.Term, error) {
+	iri, err := newIRI(ctx, tx, d)
+	if err != nil {
+		return iri, err
+	}
+	last, err := statements.Select(ctx, "last-number.rq", nil, tx)
+	if err != nil {
+		return iri, err
+	}
+	b := query.Bindings{
+		"node": iri, "graph": tier.Graph(), "name": rdf.String(d.Text), "priority": rdf.String(defaultPriority),
+		"number": rdf.Integer(int64(last[0].Int("number")) + 1), "now": node.Time(now),
+	}
+	if project := node.Slugify(d.Project); project != "" {
+		b["project"] = node.IRI("project", project)
+	}
+	return iri, statements.Update(ctx, "create.ru", b, tx)
+}
+
+func newIRI(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
+	if d.Slug == "" {
+		return nodeKind.NewIRI(ctx, tx, d.Text)
+	}
+	if d.Slug != plain.Line(d.Slug) {
+		return rdf.Term{}, fmt.Errorf("the slug %s is not plain text on one line", plain.Quote(d.Slug))
+	}
+	iri := node.IRI(nodeKind.Name, d.Slug)
+	holder, err := statements.Nodes(ctx, "one.rq", query.Bindings{"node": iri}, tx)
+	if len(holder) > 0 {
+		err = plain.WithHint(fmt.Errorf("another task has the slug '%s'", d.Slug), "choose another --slug; see base task list --all")
+	}
+	return iri, err
+}
+
+func clean(text string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+}
