@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/dataset"
 	"github.com/base/base/query/internal/plan"
@@ -30,6 +32,7 @@ type search struct {
 	start, graph storage.ID
 	reached      *table.IDSet // also the queue, from expanded on
 	expanded     int
+	work         int // in the current call of connects
 }
 
 func (m *machine) closure(o *plan.Closure, next step) step {
@@ -61,54 +64,78 @@ func (c *closure) between(from, to storage.ID) bool {
 		return c.forward.each(from, c.To.Slot)
 	case from == 0:
 		return c.backward.each(to, c.From.Slot)
-	case !c.To.IsSlot() && c.From.IsSlot():
-		return c.passIf(c.backward.reaches(to, from))
 	}
-	return c.passIf(c.forward.reaches(from, to))
+	return c.passIf(c.connects(from, to))
+}
+
+// connects searches from both ends until they meet, each time on the side that
+// has done less work.
+func (c *closure) connects(from, to storage.ID) bool {
+	if c.forward.begin(from); c.forward.reached.Has(to) || !c.Many {
+		return c.forward.reached.Has(to)
+	}
+	c.backward.begin(to)
+	near, far := &c.forward, &c.backward
+	near.work, far.work = 0, 0
+	for !c.forward.reached.Has(to) && !c.backward.reached.Has(from) {
+		if near.work > far.work {
+			near, far = far, near
+		}
+		known := len(near.reached.List())
+		if !near.advance() {
+			return false
+		}
+		if slices.ContainsFunc(near.reached.List()[known:], far.reached.Has) {
+			break
+		}
+		near.work += 1 + len(near.reached.List()) - known
+	}
+	return true
 }
 
 func (c *closure) passIf(ok bool) bool { return c.budget.Alive() && (!ok || c.next()) }
 
+// fromEveryStart matches the path with neither end known.
 func (c *closure) fromEveryStart() bool {
-	c.findStarts()
-	more := c.budget.Alive()
-	for n := 0; n < len(c.starts.List()) && more; n++ {
-		c.row[c.From.Slot] = c.starts.List()[n]
-		more = c.between(c.row[c.From.Slot], c.row[c.To.Slot])
+	c.starts.Reset()
+	if c.Zero {
+		return c.fromEveryNode()
 	}
-	c.row[c.From.Slot] = 0
-	return more
+	if c.edges == nil {
+		c.edges = c.pipeline(c.Edges, func() bool {
+			c.starts.Add(c.row[c.Start])
+			return c.budget.Alive()
+		})
+	}
+	c.edges()
+	return c.budget.Alive() && !slices.ContainsFunc(c.starts.List(), func(start storage.ID) bool { return !c.from(start) })
 }
 
-// findStarts lists the nodes where a path can begin.
-func (c *closure) findStarts() {
-	c.starts.Reset()
-	if !c.Zero {
-		if c.edges == nil {
-			c.edges = c.pipeline(c.Edges, func() bool {
-				c.starts.Add(c.row[c.Start])
-				return c.budget.Alive()
-			})
-		}
-		c.edges()
-		return
-	}
-	if dataset.IsTemporary(c.at(c.Graph)) {
-		return
-	}
+func (c *closure) fromEveryNode() bool {
 	quads := c.quads.open(storage.Key{dataset.Graph: c.at(c.Graph)})
 	for n := quads.read(); n > 0; n = quads.read() {
-		for i := range n {
-			c.starts.Add(quads.batch[dataset.Subject][i])
-			c.starts.Add(quads.batch[dataset.Object][i])
+		for _, position := range [...]int{dataset.Subject, dataset.Object} {
+			for _, node := range quads.batch[position][:n] {
+				if c.starts.Add(node) && !c.from(node) {
+					return false
+				}
+			}
 		}
 	}
+	return c.budget.Alive()
+}
+
+func (c *closure) from(start storage.ID) bool {
+	c.row[c.From.Slot] = start
+	more := c.between(start, c.row[c.To.Slot])
+	c.row[c.From.Slot] = 0
+	return more
 }
 
 // isNode reports whether id is a subject or an object in the active graph.
 func (c *closure) isNode(id storage.ID) bool {
 	graph := c.at(c.Graph)
-	if dataset.IsTemporary(id) || dataset.IsTemporary(graph) {
+	if dataset.IsTemporary(id) {
 		return false
 	}
 	return c.quads.open(storage.Key{dataset.Subject: id, dataset.Graph: graph}).any() ||
@@ -149,16 +176,6 @@ func (s *search) advance() bool {
 	}
 	s.expanded++
 	s.expand(s.reached.List()[s.expanded-1])
-	return true
-}
-
-func (s *search) reaches(start, goal storage.ID) bool {
-	s.begin(start)
-	for !s.reached.Has(goal) {
-		if !s.advance() {
-			return false
-		}
-	}
 	return true
 }
 

@@ -20,12 +20,14 @@ type condition struct {
 	*Expression
 	over    *node   // the pattern that it filters
 	needs   slotSet // it can be tested once these are bound for certain
+	slots   []int   // needs, as a list
 	movable bool    // false if it must be tested once for each solution
 	cost    cost
 }
 
 func newCondition(e *Expression, possible slotSet) *condition {
 	c := &condition{Expression: e, needs: e.reads.intersect(possible), movable: true}
+	c.slots = c.needs.list()
 	algebra.WalkExpression(e.Source, func(part algebra.Expression) {
 		switch part := part.(type) {
 		case *algebra.Exists:
@@ -91,13 +93,20 @@ func (b *builder) take(test func(*condition) bool) (taken []*condition) {
 }
 
 func (b *builder) decidable(c *condition) bool {
-	return c.movable && c.needs.without(b.settled).within(b.certain)
+	return c.movable && !slices.ContainsFunc(c.slots, func(slot int) bool { return !b.certain.has(slot) && !b.settled.has(slot) })
 }
+
+// foremost returns the waiting conditions that are considered for an early place.
+func (b *builder) foremost() []*condition { return b.waiting[:min(len(b.waiting), window)] }
 
 // placeConditions places the conditions up to a cost that can be decided now.
 func (b *builder) placeConditions(most cost) {
-	for _, c := range b.take(func(c *condition) bool { return c.cost <= most && b.decidable(c) }) {
-		b.place(c)
+	for i := 0; i < len(b.foremost()); i++ {
+		if c := b.waiting[i]; c.cost <= most && b.decidable(c) {
+			copy(b.waiting[1:], b.waiting[:i])
+			b.waiting, i = b.waiting[1:], i-1
+			b.place(c)
+		}
 	}
 }
 

@@ -14,6 +14,8 @@ const (
 	closureGrowth = 8
 	// equateRows stands for the number of all terms, each of which equals itself.
 	equateRows = 1e12
+	// sizedSlots is the most variables of one node that estimates look at.
+	sizedSlots = 128
 	// sampledRows is the fewest matches of a pattern for which sampling pays.
 	sampledRows = 2000
 )
@@ -21,7 +23,7 @@ const (
 // size estimates a node's solutions on their own.
 type size struct {
 	rows  float64
-	slots []int // the node's possible slots
+	slots []int // the first of the node's possible slots
 	// spread holds the number of distinct terms in each of slots, or 0 until it
 	// is asked for.
 	spread []float64
@@ -30,6 +32,7 @@ type size struct {
 func (p *planner) size(n *node) *size {
 	if n.size == nil {
 		slots := n.possible.list()
+		slots = slots[:min(len(slots), sizedSlots)]
 		n.size = &size{slots: slots, spread: make([]float64, len(slots))}
 		n.size.rows = min(p.rowsOf(n), maxRows)
 	}

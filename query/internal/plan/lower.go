@@ -184,7 +184,9 @@ func (l *lowerer) graphPattern(p *algebra.Graph) *node {
 		inner.graph = Constant(l.Dataset.ID(name))
 		n := inner.pattern(p.Pattern)
 		if !l.Dataset.IsNamed(inner.graph.ID) {
-			return flatJoin(l.leaf(&Values{Rows: table.NewRows(l.Dataset.Budget, 0)}), n)
+			nothing := l.leaf(&Values{Rows: table.NewRows(l.Dataset.Budget, 0)})
+			nothing.certain, nothing.possible, nothing.mentioned = n.certain, n.possible, n.mentioned
+			return nothing
 		}
 		return n
 	}

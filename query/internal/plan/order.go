@@ -18,7 +18,8 @@ const (
 	// smallJoin is a number of rows below which one order is as good as another
 	// that starts as well.
 	smallJoin = 500
-	// window is how many of a very wide join's members compete for each place.
+	// window is how many of a very wide join's members, or of very many
+	// conditions, compete for each place.
 	window = 256
 )
 

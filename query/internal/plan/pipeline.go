@@ -110,8 +110,13 @@ func (b *builder) addOpen(n *node) {
 }
 
 func (b *builder) addLeaf(n *node) {
-	if c, ok := n.operator.(*Closure); ok {
-		b.enterGraph(c.Graph)
+	switch operator := n.operator.(type) {
+	case *Closure:
+		b.enterGraph(operator.Graph)
+	case *Equate:
+		if n.possible.within(b.certain) {
+			return
+		}
 	}
 	rows := b.rows * b.fanOut(n, b.bound())
 	b.meet(n, b.bound(), rows)
@@ -197,7 +202,7 @@ func (b *builder) addBind(n *node) {
 			b.settled = b.settled.union(setOf(a.Slot))
 		}
 		run.Assignments = append(run.Assignments, a)
-		if slices.ContainsFunc(b.waiting, b.decidable) {
+		if slices.ContainsFunc(b.foremost(), b.decidable) {
 			b.emit(run, b.rows)
 			b.placeConditions(costly)
 			run = &Bind{}
