@@ -1,5 +1,10 @@
 package storage
 
+import (
+	"maps"
+	"slices"
+)
+
 // AddBatch inserts a batch's quads. It uses up the batch, to spare memory.
 func (tx *Tx) AddBatch(b *Batch) {
 	if b.used {
@@ -8,7 +13,7 @@ func (tx *Tx) AddBatch(b *Batch) {
 	if tx.settle(); !tx.mayWrite() {
 		return
 	}
-	ids, chunks, count := tx.internAll(&b.terms), b.chunks, b.count
+	ids, chunks, count := tx.internAll(b), b.chunks, b.count
 	*b = Batch{used: true, count: count}
 
 	sorter := newQuadSorter(ids, chunks, count)
@@ -27,25 +32,53 @@ func (tx *Tx) AddBatch(b *Batch) {
 	tx.editIndex(POSG, sorter.keys(POSG), false)
 }
 
-// internAll returns the id of each term of a set.
-func (tx *Tx) internAll(terms *termSet) []ID {
-	ids := make([]ID, terms.count)
-	var missing []uint32
+// internAll returns the id of each term of a batch, by its number.
+func (tx *Tx) internAll(b *Batch) []ID {
+	ids, missing := make([]ID, b.terms.count), make([]bool, b.terms.count)
 	for number := range ids {
-		term := terms.at(number)
+		term := b.terms.at(number)
 		id, found := inlineID(term)
 		if !found && tx.termCount > 0 {
 			id, found = tx.lookup(term, hashTerm(term))
 		}
-		if ids[number] = id; !found {
-			missing = append(missing, uint32(number))
-		}
+		ids[number], missing[number] = id, !found
 	}
-	writer := tx.newTermWriter(len(missing))
-	for _, number := range missing {
-		term := terms.at(int(number))
+	order := b.dictionaryOrder(missing)
+	writer := tx.newTermWriter(len(order))
+	for _, number := range order {
+		term := b.terms.at(int(number))
 		ids[number] = writer.add(term, hashTerm(term))
 	}
 	writer.close()
 	return ids
+}
+
+// dictionaryOrder arranges the missing terms so that those a query reads
+// together share pages: predicates and graphs, then subjects, then the other
+// objects of each predicate. It clears missing.
+func (b *Batch) dictionaryOrder(missing []bool) []uint32 {
+	order := make([]uint32, 0, len(missing))
+	for _, columns := range [][]int{{1, 3}, {0}} {
+		for _, chunk := range b.chunks {
+			for i := range chunk {
+				for _, column := range columns {
+					if number := chunk[i][column]; missing[number] {
+						order, missing[number] = append(order, number), false
+					}
+				}
+			}
+		}
+	}
+	objects := map[uint32][]uint32{}
+	for _, chunk := range b.chunks {
+		for _, quad := range chunk {
+			if missing[quad[2]] {
+				objects[quad[1]], missing[quad[2]] = append(objects[quad[1]], quad[2]), false
+			}
+		}
+	}
+	for _, predicate := range slices.Sorted(maps.Keys(objects)) {
+		order = append(order, objects[predicate]...)
+	}
+	return order
 }

@@ -16,7 +16,7 @@ import (
 // no term, and in a graph column the default graph.
 //
 // The low two bits are a tag. The rest is the term's place in the dictionary,
-// which follows the order of first appearance, or for tagInteger the value.
+// or for tagInteger its value.
 type ID uint64
 
 // FirstTemporary and the ids above it are never stored. A caller may use them
