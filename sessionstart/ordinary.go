@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	signalPatience = time.Second     // for each signal
-	ownPatience    = 2 * time.Second // for all of the user's signals together
+	ownPatience    = time.Second     // for each of the user's signals
+	allOwnPatience = 2 * time.Second // for all of them together
 )
 
 // addSignals fits the open loops, and gives what room they leave to the
@@ -40,9 +40,9 @@ func (c *composer) addSignals(ctx context.Context) {
 func (c *composer) readSignals(ctx context.Context, signals []*signal) (blocks []*block) {
 	var ownSpent time.Duration
 	for _, s := range signals {
-		patience, started := signalPatience, time.Now()
+		patience, started := tierPatience, time.Now()
 		if s.own {
-			patience = max(0, min(patience, ownPatience-ownSpent))
+			patience = max(0, min(ownPatience, allOwnPatience-ownSpent))
 		}
 		b, err := within(ctx, patience, func(ctx context.Context) (*block, error) { return c.readSignal(ctx, s) })
 		if s.own {

@@ -43,7 +43,7 @@ type Reminder struct {
 	Name        string    `json:"name"`
 	Status      Status    `json:"status"`
 	Tier        string    `json:"tier"`
-	ResurfaceAt time.Time `json:"resurfaceAt"` // zero when unreadable, which counts as due
+	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"` // zero when unreadable, which counts as due
 
 	iri rdf.Term
 }
