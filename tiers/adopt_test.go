@@ -70,12 +70,14 @@ func TestFirstUseAdopts(t *testing.T) {
 		handoff("undated", "project=shop status=open createdAt=soon"),
 		handoff("lane", "project=shop lane=b status=open"),
 		handoff("fork", "project=shop kind=fork status=open"),
+		handoff("twice", "project=web status=archived status=open"),
+		handoff("closed", "project=shop status=finished"),
 		handoff("parked", "project=api status=deferred"),
 		handoff("done", "project=shop status=archived createdAt=2026-05-01"),
 	) + "rubbish\n<a:s> <a:p> \"" + strings.Repeat("long ", 30_000) + "\" .\n<a:s> <a:p> \"cut"
 	layOut(t, map[string]string{originalPath: original})
 	s := find(t, "shop")
-	wantOpen(t, s.Workspace, "fork lane new parked")
+	wantOpen(t, s.Workspace, "fork lane new parked twice")
 	if said := strings.Join(s.Warnings(), "\n"); !strings.Contains(said, "skipped 2 bad lines") || !strings.Contains(said, "archived 2 open handoffs") {
 		t.Errorf("warnings: %s", said)
 	}

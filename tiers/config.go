@@ -61,7 +61,7 @@ type CustomSignal struct {
 
 // HandoffConfig is the [handoff] table.
 type HandoffConfig struct {
-	// Dir holds authored documents. Resolve it with [Tier.Inside].
+	// Dir holds authored documents. [Tier.HandoffDir] resolves it.
 	Dir string
 }
 

@@ -2,6 +2,7 @@ package tiers
 
 import (
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -77,6 +78,16 @@ func TestHandoffDirStaysInside(t *testing.T) {
 	got := configOf(t, "", `handoff.dir = "../elsewhere"`)
 	if got.Handoff.Dir != ".base/handoffs" || len(got.Problems) != 1 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAWorkspaceDoesNotMoveGlobalHandoffs(t *testing.T) {
+	top := layOut(t, map[string]string{"shop/.base/base.toml": `handoff.dir = "notes"`})
+	s := find(t, "shop")
+	for tier, want := range map[*Tier]string{s.Workspace: "shop/notes", s.Global: "home/.base-gbl/.base/handoffs"} {
+		if got, err := tier.HandoffDir(); got != filepath.Join(top, want) || err != nil {
+			t.Errorf("%s: %s, %v", tier.Name(), got, err)
+		}
 	}
 }
 

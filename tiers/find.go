@@ -70,9 +70,8 @@ func Find(dir string) (*Set, error) {
 	s.Global = newTier(s, globalRoot, true)
 
 	if root := s.findWorkspace(); root != "" {
-		s.Workspace = newTier(s, root, false)
 		s.Config = s.Config.forWorkspace(root)
-		s.Workspace.namespace = s.Config.namespace
+		s.Workspace = newTier(s, root, false)
 	}
 	return s, nil
 }

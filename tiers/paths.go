@@ -49,6 +49,10 @@ func (t *Tier) Inside(path string) (string, error) {
 	return files.Inside(t.root, path)
 }
 
+// HandoffDir returns the folder for the tier's authored documents, which need
+// not exist. The global tier's comes from the global config alone.
+func (t *Tier) HandoffDir() (string, error) { return t.Inside(t.handoffDir) }
+
 // own returns the path of one of the tier's own files.
 func (t *Tier) own(name string) (string, error) {
 	if t.global {

@@ -17,21 +17,24 @@ import (
 
 // Tier is the workspace's graph or the global one.
 type Tier struct {
-	set       *Set
-	root      string
-	global    bool
-	namespace string // the one that the original's graph.nq is written in
+	set        *Set
+	root       string
+	global     bool
+	namespace  string // the one that the original's graph.nq is written in
+	handoffDir string
 
 	mu      sync.Mutex
 	onDisk  *graph.Store
 	standIn *graph.Store // the original's graph.nq, where it cannot be adopted
 }
 
+// newTier takes its settings from s.Config as overlaid so far, so that no
+// workspace has a say in the global tier's.
 func newTier(s *Set, root string, global bool) *Tier {
 	if resolved, err := files.Resolve(root); err == nil {
 		root = resolved
 	}
-	return &Tier{set: s, root: root, global: global, namespace: s.Config.namespace}
+	return &Tier{set: s, root: root, global: global, namespace: s.Config.namespace, handoffDir: s.Config.Handoff.Dir}
 }
 
 // Name returns "workspace" or "global".

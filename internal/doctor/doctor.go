@@ -80,16 +80,13 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 func config(set *tiers.Set) []Finding {
 	problems := slices.Clone(set.Config.Problems)
 	if set.Workspace != nil {
-		if _, err := set.Workspace.Inside(set.Config.Handoff.Dir); err != nil {
+		if _, err := set.Workspace.HandoffDir(); err != nil {
 			problems = append(problems, "handoff.dir: "+err.Error())
 		}
 	}
 	var findings []Finding
 	for _, problem := range problems {
 		findings = append(findings, Finding{Status: Fault, Check: "config", Message: problem, Mend: "correct or remove that setting"})
-	}
-	if !set.Config.Signal.Enabled {
-		findings = append(findings, Finding{Status: Warning, Check: "config", Message: "signal.enabled is false", Mend: "remove that setting to have session start speak again"})
 	}
 	if len(findings) == 0 {
 		return []Finding{{Status: OK, Check: "config", Message: "every setting is valid"}}

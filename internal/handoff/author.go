@@ -46,7 +46,7 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 	}
 	a := &author{entry: e, slug: strings.TrimSpace(draft.Slug), sections: maps.Clone(draft.Sections)}
 	a.describe(draft, s.Now())
-	if a.dir, err = e.tier.Inside(s.Tiers.Config.Handoff.Dir); err != nil {
+	if a.dir, err = e.tier.HandoffDir(); err != nil {
 		return nil, plain.WithHint(fmt.Errorf("cannot write handoffs to handoff.dir: %w", err), "set it to a folder inside the workspace")
 	}
 	parents, linkErr := s.namedParents(ctx, e, draft.ContinuesFrom)

@@ -87,7 +87,11 @@ func (s Service) namedParent(ctx context.Context, e *entry, ref string) (parent,
 
 // unregisteredParent takes a reference as a file, or else returns unknown.
 func (s Service) unregisteredParent(e *entry, ref string, unknown error) (parent, error) {
-	for _, dir := range []string{s.Tiers.Dir, files.From(e.tier.Root(), s.Tiers.Config.Handoff.Dir), e.tier.Root()} {
+	handoffs, err := e.tier.HandoffDir()
+	if err != nil {
+		return parent{}, err
+	}
+	for _, dir := range []string{s.Tiers.Dir, handoffs, e.tier.Root()} {
 		if path := files.From(dir, ref); files.IsRegular(path) {
 			text, err := textfile.Read(path, documentLimit)
 			return parent{doc: path, rulings: rulingsFrom(document.Parse(text).Rulings())}, err

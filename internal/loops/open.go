@@ -2,6 +2,7 @@ package loops
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -37,36 +38,50 @@ func readAll(refs []Ref, err error) ([]Node, error) {
 func unarchived(tx *storage.Tx, classes ...string) ([]Ref, error) {
 	id := func(term rdf.Term) storage.ID { id, _ := tx.Lookup(term); return id } // 0 matches no quad
 	isA, status := id(rdf.IRI(rdf.RDFType)), id(ops.IRI("status"))
-	open, deferred := id(rdf.String("open")), id(rdf.String("deferred"))
-	members, quads := tx.Cursor(storage.POSG), tx.Cursor(storage.SPOG)
-	isOpen := func(subject storage.ID) bool {
-		hasStatus := false
-		for quads.Seek(storage.Key{subject, status}, 2); quads.Next(); hasStatus = true {
-			if value := quads.At(2); value == open || value == deferred {
-				return true
-			}
-		}
-		return !hasStatus
-	}
-	var refs []Ref
-	taken := make(map[storage.ID]bool)
+	withStatus := func(value string) []storage.ID { return subjects(tx, status, id(rdf.String(value))) }
+	open := slices.Concat(withStatus("open"), withStatus("deferred"))
+	slices.Sort(open)
+	var members []storage.ID
 	for _, class := range classes {
-		for members.Seek(storage.Key{isA, id(ops.IRI(class))}, 2); members.Next(); {
-			subject := members.At(2)
-			if taken[subject] || !isOpen(subject) {
-				continue
-			}
-			taken[subject] = true
-			ref := Ref{tx, make([]storage.Key, 0, 12)}
-			for quads.Seek(storage.Key{subject}, 1); quads.Next(); {
-				ref.keys = append(ref.keys, quads.Key())
-			}
-			if len(ref.keys) > 0 {
-				refs = append(refs, ref)
-			}
+		members = append(members, subjects(tx, isA, id(ops.IRI(class)))...)
+	}
+	slices.Sort(members)
+
+	var refs []Ref
+	archived, quads := withStatus("archived"), tx.Cursor(storage.SPOG)
+	for _, subject := range slices.Compact(members) {
+		// The archived are most of an old store, and are told apart without a seek each.
+		isOpen := advanceTo(&open, subject)
+		if advanceTo(&archived, subject) && !isOpen {
+			continue
+		}
+		keys := make([]storage.Key, 0, 16)
+		for quads.Seek(storage.Key{subject}, 1); quads.Next(); {
+			keys = append(keys, quads.Key())
+		}
+		hasStatus := slices.ContainsFunc(keys, func(key storage.Key) bool { return key[1] == status })
+		if len(keys) > 0 && (isOpen || !hasStatus) {
+			refs = append(refs, Ref{tx, keys})
 		}
 	}
 	return refs, tx.Err()
+}
+
+// subjects returns those that have a predicate and object, in rising order.
+func subjects(tx *storage.Tx, predicate, object storage.ID) (ids []storage.ID) {
+	cursor := tx.Cursor(storage.POSG)
+	for cursor.Seek(storage.Key{predicate, object}, 2); cursor.Next(); {
+		ids = append(ids, cursor.At(2))
+	}
+	return ids
+}
+
+// advanceTo drops the sorted ids that come before id, and reports whether it is next.
+func advanceTo(sorted *[]storage.ID, id storage.ID) bool {
+	for len(*sorted) > 0 && (*sorted)[0] < id {
+		*sorted = (*sorted)[1:]
+	}
+	return len(*sorted) > 0 && (*sorted)[0] == id
 }
 
 // Version returns a number that changes whenever the node does, and also when

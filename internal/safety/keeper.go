@@ -133,6 +133,9 @@ func (c Copy) SetAside() error {
 // may take loops out of the store.
 func (c Copy) Preserve() error {
 	target := c.keeper.makeRoomAside()
+	if err := os.Mkdir(target, 0o700); err != nil {
+		return err
+	}
 	if err := os.CopyFS(target, os.DirFS(c.Dir)); err != nil {
 		return errors.Join(err, os.RemoveAll(target))
 	}
