@@ -29,11 +29,111 @@ linters:
     # Imports point one way: cli, mcp → sessionstart → node packages → tiers → query → graph.
     depguard:
       rules:
-        graph:
-          files: ["${base-path}/graph/**", "${base-path}/internal/storage/**", "!$test"]
+        storeless:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/files/**"
+            - "${base-path}/internal/textfile/**"
+            - "${base-path}/internal/plain/**"
+            - "${base-path}/internal/git/**"
+            - "${base-path}/internal/issue/**"
+            - "${base-path}/internal/host/**"
+            - "${base-path}/internal/document/**"
+            - "${base-path}/internal/ops/**"
+            - "${base-path}/internal/lex/**"
+            - "${base-path}/internal/xmlstream/**"
+            - "!$test"
           deny:
-            - pkg: github.com/base/base/query
-              desc: the store knows nothing of SPARQL
+            - pkg: github.com/base/base
+              desc: it is not below this layer; see docs/architecture.md
+          allow:
+            - github.com/base/base/graph/rdf
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/textfile
+            - github.com/base/base/internal/plain
+            - github.com/base/base/internal/ops
+            - github.com/base/base/internal/lex
+        graph:
+          list-mode: lax
+          files:
+            - "${base-path}/graph/**"
+            - "${base-path}/internal/storage/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/base/base
+              desc: it is not below this layer; see docs/architecture.md
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/internal/storage
+            - github.com/base/base/internal/lex
+            - github.com/base/base/internal/xmlstream
+            - github.com/base/base/internal/textfile
+        query:
+          list-mode: lax
+          files:
+            - "${base-path}/query/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/base/base
+              desc: it is not below this layer; see docs/architecture.md
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/query
+            - github.com/base/base/internal/storage
+            - github.com/base/base/internal/lex
+            - github.com/base/base/internal/plain
+        tiers:
+          list-mode: lax
+          files:
+            - "${base-path}/tiers/**"
+            - "${base-path}/internal/adopt/**"
+            - "${base-path}/internal/safety/**"
+            - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/loops/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/base/base
+              desc: it is not below this layer; see docs/architecture.md
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/query
+            - github.com/base/base/internal/storage
+            - github.com/base/base/internal/adopt
+            - github.com/base/base/internal/safety
+            - github.com/base/base/internal/backup
+            - github.com/base/base/internal/loops
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/textfile
+            - github.com/base/base/internal/plain
+            - github.com/base/base/internal/git
+            - github.com/base/base/internal/ops
+        nodes:
+          files:
+            - "${base-path}/internal/node/**"
+            - "${base-path}/internal/handoff/**"
+            - "${base-path}/internal/reminder/**"
+            - "${base-path}/internal/note/**"
+            - "${base-path}/internal/task/**"
+            - "${base-path}/internal/packet/**"
+            - "${base-path}/internal/worklock/**"
+            - "${base-path}/internal/nexus/**"
+            - "${base-path}/internal/mirror/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/base/base/sessionstart, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/doctor, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/mcp, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/storage, desc: see the layers in docs/architecture.md}
+        session:
+          files:
+            - "${base-path}/sessionstart/**"
+            - "${base-path}/internal/doctor/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/mcp, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base/internal/storage, desc: see the layers in docs/architecture.md}
   exclusions:
     rules:
       - path: (^cmd/base/main\.go|_test\.go)$

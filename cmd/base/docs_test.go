@@ -1,0 +1,106 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/base/base/internal/testenv"
+)
+
+func manualPages(t *testing.T) map[string]string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages := map[string]string{}
+	for _, path := range append(paths, filepath.Join(testenv.Root(), "README.md")) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+// example is a command of a console block, and the output shown under it.
+type example struct{ command, output string }
+
+// consoleExamples returns a page's examples. A command goes on over lines that
+// end in a backslash or are inside quotes.
+func consoleExamples(page string) (examples []example) {
+	for _, block := range regexp.MustCompile("(?ms)^```console\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
+		unfinished := false
+		for line := range strings.Lines(block[1]) {
+			command, starts := strings.CutPrefix(line, "$ ")
+			if starts && !unfinished {
+				examples = append(examples, example{})
+			}
+			if last := &examples[len(examples)-1]; starts || unfinished {
+				last.command += command
+				unfinished = strings.HasSuffix(line, "\\\n") || exec.Command("sh", "-n", "-c", last.command).Run() != nil
+			} else {
+				last.output += line
+			}
+		}
+	}
+	return examples
+}
+
+// matches reports whether output is what the example shows, where … is any text.
+func (e example) matches(output string) bool {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(e.output)), "…", ".*")
+	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(strings.TrimSpace(output))
+}
+
+// Each page's examples run in order, in an empty home. The README starts in an
+// empty folder named shop, and the other pages in a workspace of that name.
+func TestManualShowsRealOutput(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the examples need a POSIX shell")
+	}
+	for path, page := range manualPages(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			home, shop := t.TempDir(), filepath.Join(t.TempDir(), "shop")
+			if err := os.Mkdir(shop, 0o700); err != nil {
+				t.Fatal(err)
+			}
+			examples := consoleExamples(page)
+			if filepath.Base(path) != "README.md" {
+				examples = append([]example{{"base scaffold", "Workspace created…"}}, examples...)
+			}
+			for _, e := range examples {
+				shell := exec.Command("sh", "-c", e.command)
+				shell.Dir = shop
+				shell.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "BASE_HOME=" + home, "TZ=UTC"}
+				output, err := shell.CombinedOutput()
+				if !e.matches(string(output)) || err != nil && strings.Trim(e.output, "…\n") == "" {
+					t.Fatalf("$ %sgave (error: %v)\n%s\nbut the page shows\n%s", e.command, err, output, e.output)
+				}
+			}
+		})
+	}
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages := manualPages(t)
+	link, notInAnchor := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`[^\w\n#-]`)
+	for path, page := range pages {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			target := path
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			anchors := notInAnchor.ReplaceAllString(strings.ReplaceAll(strings.ToLower(pages[target]), " ", "-"), "")
+			if _, err := os.Stat(target); err != nil || match[2] != "" && !strings.Contains(anchors, "#-"+match[2]+"\n") {
+				t.Errorf("%s: %s leads nowhere", filepath.Base(path), match[0])
+			}
+		}
+	}
+}
