@@ -33,6 +33,10 @@ type signal struct {
 func allSignals(config tiers.SignalConfig) []*signal {
 	signals := []*signal{
 		{
+			name: "stopped-work", title: "Subagents that stopped, until `base nexus resolve SLUG`", priority: 10, recurs: true,
+			list: "base nexus list --open", template: "{agent} {status}{task} ({slug}): {reason}",
+		},
+		{
 			name: "follow-ups", title: "Open follow-ups and questions", priority: 20, recurs: true,
 			list: "base note list", template: "{kind}: {text}",
 		},

@@ -1,0 +1,2 @@
+INSERT { GRAPH ?graph { ?node ops:raises ?raised ; ops:blocker ?blocker } }
+WHERE {}

@@ -1,0 +1,119 @@
+package nexus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/task"
+	"github.com/base/base/query"
+)
+
+const maxTasksFile = 32 << 20
+
+// streamFile is where a report's YAML is saved, below the tier's root. It is
+// worked out each time, so that the graph cannot name a file of its choosing.
+func (e Entry) streamFile() string {
+	id := e.Slug[max(0, len(e.Slug)-idLength):]
+	return fmt.Sprintf(".swarms/streams/%s/handoff-%s-%s.yaml", streamFolder(e.StreamID), e.CreatedAt.UTC().Format("20060102T150405Z"), node.Slugify(id))
+}
+
+// streamFolder is the id itself if that is a plain name on every system.
+func streamFolder(id string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+	switch {
+	case id == "":
+		return "default"
+	case len(id) <= 80 && strings.Trim(id, safe) == "" && strings.Trim(id, ".") == id && filepath.IsLocal(id):
+		return id
+	}
+	return strings.TrimPrefix(fmt.Sprintf("%s-%08x", node.Slugify(id), crc32.ChecksumIEEE([]byte(id))), "-")
+}
+
+// writeFiles writes what a recorded report's files lack.
+func (r recording) writeFiles(ctx context.Context, receipt *Receipt) error {
+	err := r.saveYAML(receipt)
+	if len(r.report.FollowUps) > 0 {
+		// This commits nothing: the store's lock makes writers of TASKS.md take turns.
+		err = errors.Join(err, r.tier.Update(ctx, func(tx *graph.Tx) error {
+			drafts, err := r.unfinished(ctx, tx, receipt.Entry)
+			if err != nil {
+				return err
+			}
+			return r.fileTasks(drafts, receipt)
+		}))
+	}
+	return plain.WithHint(err, "the report is in the graph; once that is mended, record it again to write the files")
+}
+
+func (r recording) saveYAML(receipt *Receipt) error {
+	path, err := r.target(receipt.streamFile())
+	if err == nil {
+		err = files.Create(path, []byte(r.report.YAML), 0o666)
+	}
+	if receipt.saved = err == nil; err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return fmt.Errorf("the YAML was not saved: %w", err)
+}
+
+// target resolves one of the files. A repository can carry symbolic links, so
+// these must lead to a file of the same type, in the workspace and outside .git.
+func (r recording) target(relative string) (string, error) {
+	path, err := r.tier.Inside(relative)
+	if err != nil {
+		return "", err
+	}
+	folders := strings.Split(strings.ToLower(r.tier.Relative(path)), "/")
+	if !strings.EqualFold(filepath.Ext(path), filepath.Ext(relative)) || slices.Contains(folders, ".git") {
+		return "", fmt.Errorf("%s is a link to %s", relative, path)
+	}
+	return path, nil
+}
+
+// unfinished returns the follow-ups whose tasks are not yet done.
+func (r recording) unfinished(ctx context.Context, tx *graph.Tx, e Entry) ([]task.Draft, error) {
+	rows, err := statements.Select(ctx, "finished.rq", query.Bindings{"node": e.iri}, tx)
+	done := map[string]bool{}
+	for _, row := range rows {
+		done[row.Text("name")] = true
+	}
+	return slices.DeleteFunc(followUps(r.report), func(d task.Draft) bool { return done[d.Text] }), err
+}
+
+func (r recording) fileTasks(drafts []task.Draft, receipt *Receipt) error {
+	receipt.tasksFile = "tasks/TASKS.md"
+	if !files.IsRegular(r.tier.Absolute(receipt.tasksFile)) && files.IsRegular(r.tier.Absolute("TASKS.md")) {
+		receipt.tasksFile = "TASKS.md"
+	}
+	ids, err := r.extendTasksFile(receipt.tasksFile, drafts)
+	if err != nil {
+		return fmt.Errorf("the follow-ups were not added to %s: %w", receipt.tasksFile, err)
+	}
+	receipt.Entries = append(receipt.Entries, ids...)
+	return nil
+}
+
+func (r recording) extendTasksFile(relative string, drafts []task.Draft) (ids []string, err error) {
+	path, err := r.target(relative)
+	if err != nil {
+		return nil, err
+	}
+	data, err := files.Read(path, maxTasksFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if data, ids, err = addTasks(data, drafts, r.Now); err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return ids, files.Write(path, data, 0o666)
+}

@@ -1,0 +1,161 @@
+package schema
+
+import "strings"
+
+// block is the YAML of what may be a report, and its place in the text.
+type block struct {
+	text        string
+	linesBefore int
+	tag         string // the first word after the fence, in lower case
+	indent      int    // of the fence
+}
+
+// findReports returns the text's reports, in order. Of several kinds it takes
+// the surest, so that a yaml snippet never stands in for a report beside it.
+func findReports(text string) []block {
+	fenced, unfenced := splitFences(text)
+	bare := resemblance(unfenced)
+	var best []block
+	bestRank := unlike
+	for _, b := range fenced {
+		rank := b.rank()
+		if rank == unlike || bare == like && b.indent > 0 { // quoted in one of a bare report's values
+			continue
+		}
+		if rank > bestRank {
+			best, bestRank = nil, rank
+		}
+		if rank == bestRank {
+			best = append(best, b)
+		}
+	}
+	if bestRank == unlike && bare != unlike {
+		return []block{{text: text}}
+	}
+	return best
+}
+
+// likeness is how surely some YAML is meant as a report.
+type likeness int
+
+const (
+	unlike likeness = iota
+	somewhatLike
+	like
+	tagged
+)
+
+func (b block) rank() likeness {
+	switch b.tag {
+	case "nexus":
+		return tagged
+	case "yaml", "yml":
+		return resemblance(b.text)
+	}
+	return unlike
+}
+
+// resemblance judges by the outermost keys. It does not parse, since a report
+// with a syntax error must be told of that error.
+func resemblance(source string) likeness {
+	const few, many = 2, 5
+	known := map[string]bool{}
+	for _, f := range reportFields() {
+		known[f.name] = true
+	}
+	found := map[string]bool{}
+	for _, key := range outerKeys(source) {
+		if key = strings.Trim(key, "\"' \t\n"); known[key] {
+			found[key] = true
+		}
+	}
+	switch {
+	case len(found) >= many:
+		return like
+	case len(found) >= few || found["schema_version"] || found["subagent_name"]:
+		return somewhatLike
+	}
+	return unlike
+}
+
+// outerKeys returns what stands before a colon at the first key's indent, or
+// anywhere in YAML that is written with braces.
+func outerKeys(source string) (keys []string) {
+	separators, margin := "\n", -1
+	braces := strings.HasPrefix(strings.TrimSpace(source), "{")
+	if braces {
+		separators = "{,"
+	}
+	for part := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		key, _, isKey := strings.Cut(part, ":")
+		if !isKey || strings.HasPrefix(strings.TrimSpace(key), "#") {
+			continue
+		}
+		if margin < 0 {
+			margin = indentOf(key)
+		}
+		if braces || indentOf(key) <= margin {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// splitFences returns a text's fenced blocks, and its other lines.
+//
+// This is not CommonMark, on purpose. A report's values often quote code, and
+// such an indented fence must not end the report; and a fence counts directly
+// under <details> too.
+func splitFences(text string) (blocks []block, unfenced string) {
+	var outside, inside strings.Builder
+	var open block
+	var fence string
+	finish := func() {
+		open.text, fence = inside.String(), ""
+		blocks = append(blocks, open)
+		inside.Reset()
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		marks, info := cutFence(line)
+		switch {
+		case fence == "" && marks != "":
+			tag, _, _ := strings.Cut(strings.ToLower(info), " ")
+			open, fence = block{linesBefore: number, tag: tag, indent: indentOf(line)}, marks
+		case fence == "":
+			outside.WriteString(line)
+		case strings.HasPrefix(marks, fence) && info == "" && indentOf(line) <= open.deepestEnd():
+			finish()
+		default:
+			inside.WriteString(line[min(open.indent, indentOf(line)):])
+		}
+	}
+	if fence != "" {
+		finish()
+	}
+	return blocks, outside.String()
+}
+
+// deepestEnd is how far the fence that closes b may be indented.
+func (b block) deepestEnd() int {
+	if b.tag == "nexus" || b.tag == "yaml" || b.tag == "yml" {
+		return b.indent + 1
+	}
+	return b.indent + 3
+}
+
+// cutFence returns a fence line's backticks or tildes and what follows them.
+func cutFence(line string) (marks, info string) {
+	line = strings.TrimSpace(line)
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return "", ""
+	}
+	info = strings.TrimLeft(line, line[:1])
+	if strings.Contains(info, line[:1]) { // a code span or a strike-through
+		return "", ""
+	}
+	return line[:len(line)-len(info)], strings.TrimSpace(info)
+}
