@@ -20,6 +20,7 @@ type Snapshot struct {
 	root       *root
 	db         *badger.DB
 	txn        *badger.Txn
+	finders    finders
 	private    string // the temporary folder that db runs in, if any
 }
 
@@ -138,28 +139,6 @@ func (s *Snapshot) LivePages() (count int) {
 	return count
 }
 
-// Read implements [Reader].
-func (s *Snapshot) Read(number Number) (page []byte, err error) {
-	err = guard(func() error {
-		item, err := s.txn.Get(badgerKey(number))
-		if errors.Is(err, badger.ErrKeyNotFound) {
-			return errMissing(number)
-		} else if err != nil {
-			return unreadable(err)
-		}
-		// Get has copied the value for this item alone, so it may be kept.
-		return item.Value(func(frame []byte) error {
-			found, body, ok := readFrame(frame)
-			if !ok || found != number {
-				return errMissing(number)
-			}
-			page = body
-			return nil
-		})
-	})
-	return page, err
-}
-
 // Verify checks every byte of every table against Badger's checksums.
 func (s *Snapshot) Verify() error {
 	for _, t := range s.root.tables {
@@ -216,6 +195,7 @@ func guard(read func() error) (err error) {
 
 // Close lets go of the generation.
 func (s *Snapshot) Close() error {
+	s.finders.close()
 	s.txn.Discard()
 	// Nothing was written, so all that Badger can report is a failure to sync a
 	// folder that is read-only or has been deleted.
