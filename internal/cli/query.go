@@ -44,6 +44,7 @@ func sparqlCommands() []*command {
 const queryFormats = "table, json, xml, csv or tsv; for CONSTRUCT and DESCRIBE also nt or ttl"
 
 func runQuery(c *call) error {
+	delayCollection()
 	format, err := c.answerFormat()
 	if err != nil {
 		return err
