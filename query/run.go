@@ -18,6 +18,7 @@ import (
 
 // Select runs a SELECT query. Several transactions are read as one dataset.
 // Solutions stream as they are found, and an error is the last thing yielded.
+// Do not write to the transactions until the loop has ended.
 func (q *Query) Select(ctx context.Context, o RunOptions, txs ...*graph.Tx) iter.Seq2[Solution, error] {
 	return func(yield func(Solution, error) bool) {
 		wanted := true

@@ -110,10 +110,17 @@ func (b *builder) placeConditions(most cost) {
 	}
 }
 
-// beforeGrowth places the costly conditions, unless next will only drop rows.
+// beforeGrowth places what waits, unless next will drop rows and so make it cheaper.
 func (b *builder) beforeGrowth(next *node) {
-	if len(b.waiting) > 0 && b.fanOut(next, b.bound()) > 0.5 {
+	if len(b.waiting)+len(b.tails) == 0 {
+		return
+	}
+	fanOut := b.fanOut(next, b.bound())
+	if fanOut > 0.5 {
 		b.placeConditions(costly)
+	}
+	if b.repeated && (fanOut > 2 || (fanOut > 0.9 && len(b.waiting) > 0)) {
+		b.placeTails()
 	}
 }
 

@@ -20,6 +20,7 @@ type builder struct {
 	state
 	steps   Pipeline
 	waiting []*condition
+	tails   []*tail
 }
 
 func (p *planner) pipeline(n *node, s state) Pipeline {
@@ -98,12 +99,8 @@ func (b *builder) addOpen(n *node) {
 		b.addUnion(n)
 	case filterNode:
 		b.addFiltered(n.input, n.conditions, n.input.possible)
-	case optionalNode:
-		b.addOptional(n)
-	case minusNode:
-		b.addMinus(n)
-	case bindNode:
-		b.addBind(n)
+	case optionalNode, minusNode, bindNode:
+		b.addTailed(n)
 	case blockNode:
 		b.addBlock(n)
 	}
@@ -162,55 +159,6 @@ func (b *builder) addUnion(n *node) {
 	}
 	b.meet(n, b.bound(), rows)
 	b.emit(union, rows)
-}
-
-func (b *builder) addOptional(n *node) {
-	b.add(n.input)
-	b.placeConditions(costly)
-	domains := b.saveDomains(n.right.possible.intersect(b.bound()))
-	body := b.branch()
-	body.addFiltered(n.right, n.conditions, n.right.possible)
-	domains.restore()
-	b.emit(&Optional{Body: body.steps}, max(b.rows, body.rows))
-}
-
-func (b *builder) addMinus(n *node) {
-	b.add(n.input)
-	certain := n.shared.intersect(n.right.certain)
-	uncertain := n.shared.without(certain)
-	domains := b.saveDomains(n.right.possible)
-	body := b.branch()
-	body.certain, body.maybe = b.certain.without(uncertain), b.maybe.without(uncertain)
-	if certain.empty() && !b.AsWritten {
-		body.materialize(n.right)
-	} else {
-		body.add(n.right)
-	}
-	domains.restore()
-	b.emit(&Minus{Body: body.steps, Certain: certain.list(), Uncertain: uncertain.list()}, b.rows*minusSelectivity)
-}
-
-// addBind breaks a run of assignments wherever a waiting condition can be tested.
-func (b *builder) addBind(n *node) {
-	b.add(n.input)
-	b.placeConditions(costly)
-	run := &Bind{}
-	for _, a := range n.operator.(*Bind).Assignments {
-		b.planExists(a.Value)
-		b.maybe, b.domains[a.Slot] = b.maybe.union(setOf(a.Slot)), b.rows
-		if b.slots[a.Slot].Writers == 1 {
-			b.settled = b.settled.union(setOf(a.Slot))
-		}
-		run.Assignments = append(run.Assignments, a)
-		if slices.ContainsFunc(b.foremost(), b.decidable) {
-			b.emit(run, b.rows)
-			b.placeConditions(costly)
-			run = &Bind{}
-		}
-	}
-	if len(run.Assignments) > 0 {
-		b.emit(run, b.rows)
-	}
 }
 
 func (b *builder) addBlock(n *node) {

@@ -1,0 +1,76 @@
+package query
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/base/base/graph"
+)
+
+// busiestStep returns the most rows that any step of a query yields.
+func busiestStep(t *testing.T, text string, tx *graph.Tx) (rows int, plan string) {
+	t.Helper()
+	plan = must(must(Prepare(text, testOptions)).Explain(t.Context(), RunOptions{}, tx))
+	for line := range strings.Lines(plan) {
+		if fields := strings.Fields(line); len(fields) > 2 {
+			if actual, err := strconv.Atoi(fields[1]); err == nil {
+				rows = max(rows, actual)
+			}
+		}
+	}
+	return rows, plan
+}
+
+func TestPlansTouchFewRows(t *testing.T) {
+	store := memoryStore(t, []string{
+		numbered(1000, `:n# a :Item ; :next :n+ ; :name "item #" ; :hub :centre . `),
+		numbered(50, `:n# a :Loop ; :state "closed" . `), `:n77 a :Loop .`,
+	})
+	view(t, store, func(tx *graph.Tx) {
+		for _, c := range []struct {
+			name, where string
+			most        int
+		}{
+			{"the rarest pattern goes first", `?s a :Item ; :next ?o ; :name "item 5"`, 1},
+			{"a join moves ahead of an optional", `?s a :Item OPTIONAL { ?s :next ?o } ?s :name "item 5"`, 1},
+			{"a filter's terms enter the index", `?s :name ?name FILTER(?name IN ("item 1", "item 2"))`, 2},
+			{"an equality joins", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(?x = ?y)`, 51},
+			{"a filtered optional precedes growth", `?s a :Loop OPTIONAL { ?s :state ?x } ?s ?p ?o FILTER(!BOUND(?x))`, 51},
+			{"a limit stops every loop", `{ SELECT * { ?s :hub ?h . ?t :hub ?h } LIMIT 3 }`, 3},
+			{"a path starts at its known end", `?s :next+ ?o . ?o :name "item 3"`, 3},
+		} {
+			if rows, plan := busiestStep(t, `SELECT * {`+c.where+`}`, tx); rows > c.most || rows == 0 {
+				t.Errorf("%s: a step yields %d rows, want at most %d\n%s", c.name, rows, c.most, plan)
+			}
+		}
+	})
+}
+
+// Random datasets are too small for most scans to turn into hash joins, or for a
+// sort to cut back.
+func TestLargerJoinsAgreeWithThePlannerOff(t *testing.T) {
+	var quads []string
+	for i := range 700 {
+		quads = append(quads, fmt.Sprintf(`GRAPH :g%d { :n%d :to :n%d , :n%d ; :size %d ; :stamp %d . :n%d :to :n0 }`,
+			i%3, i, i*7%700, i/2, i%13, 1<<40+i%50, i%9))
+	}
+	view(t, memoryStore(t, quads), func(tx *graph.Tx) {
+		for _, text := range []string{
+			`SELECT * { ?a :to ?b . ?b :to ?a }`,
+			`SELECT * { ?a :size ?n . ?b :to ?a . ?b :stamp ?t }`,
+			`SELECT * { ?a :size 3 ; :stamp ?t . ?b :stamp ?t }`,
+			`SELECT * { GRAPH ?g { ?a :to ?b . ?b :to ?c } GRAPH ?h { ?c :size ?n } }`,
+			`SELECT * { ?a :size ?n OPTIONAL { ?a :to ?b FILTER(?n > 0) } ?b :size 1 }`,
+			`SELECT * { ?a :size ?n . ?a :to+ ?a }`,
+			`SELECT ?n (COUNT(DISTINCT ?b) AS ?c) (SUM(?m) AS ?s) { ?a :size ?n ; :to ?b . ?b :size ?m } GROUP BY ?n`,
+			`SELECT ?a ?n { ?a :size ?n } ORDER BY DESC(?n) ?a OFFSET 3 LIMIT 20`,
+		} {
+			o := RunOptions{UnionDefaultGraph: true}
+			if got, want := answer(t, text, false, o, tx), answer(t, text, true, o, tx); got != want || want == "" {
+				t.Errorf("%s\nplanned:    %.300s\nas written: %.300s", text, got, want)
+			}
+		}
+	})
+}
