@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/base/base/internal/packet"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
 	"github.com/base/base/sessionstart"
@@ -42,13 +44,18 @@ func showBrief(c *call) error {
 		return err
 	}
 	brief := sessionstart.Compose(c.ctx, set, options)
+	pending, preview, _ := packet.Service{Tiers: set, Global: c.global, Now: options.Now}.Preview(c.ctx) // the brief tells of a tier's fault
 	if err := c.ctx.Err(); err != nil {
 		return err
 	}
 	c.opened.told = true // the brief holds the warnings
 	if c.json {
-		return c.printJSON(brief)
+		return c.printJSON(struct {
+			*sessionstart.Brief
+			Packet *packet.Fields `json:"packet,omitempty"`
+		}{brief, pending})
 	}
+	brief.Text = strings.TrimSpace(brief.Text + "\n\n" + preview)
 	if brief.Text != "" {
 		c.printf("%s\n", brief.Text)
 	} else if isTerminal(c.stdout) {
