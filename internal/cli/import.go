@@ -63,6 +63,7 @@ func importFiles(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.followLedger(c.opened.set)
 	repeated := ""
 	if n := result.Read - result.Added; n > 0 {
 		repeated = fmt.Sprintf(" (%d more repeated or already there)", n)

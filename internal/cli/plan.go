@@ -82,6 +82,7 @@ func setPlan(c *call, s task.Service) error {
 	if err != nil {
 		return err
 	}
+	c.followLedger(s.Tiers)
 	return c.printPlan(ledger)
 }
 

@@ -67,6 +67,9 @@ func withLedger(run func(*call, task.Service) error) func(*call) error {
 func changingTask(run func(*call, task.Service) (*task.Change, error)) func(*call) error {
 	return withLedger(func(c *call, s task.Service) error {
 		change, err := run(c, s)
+		if err == nil {
+			c.followLedger(s.Tiers)
+		}
 		return c.printLines(change, err)
 	})
 }

@@ -38,5 +38,6 @@ func runUpdate(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.followLedger(c.opened.set)
 	return c.printResult(changes, "%s added, %d removed", plain.Count(changes.Added, "quad"), changes.Removed)
 }

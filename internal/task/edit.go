@@ -24,17 +24,17 @@ type edit struct {
 
 // set replaces a property's values. The zero term only removes them.
 func (e *edit) set(property string, value rdf.Term) {
-	e.run("unset.ru", ops.IRI(property), rdf.Term{})
+	e.run("unset.ru", property, rdf.Term{})
 	e.add(property, value)
 }
 
 func (e *edit) add(property string, value rdf.Term) {
-	e.run("add.ru", ops.IRI(property), value)
+	e.run("add.ru", property, value)
 }
 
-func (e *edit) run(statement string, property, value rdf.Term) {
+func (e *edit) run(statement, property string, value rdf.Term) {
 	if e.err == nil {
-		b := query.Bindings{"node": e.node, "graph": e.tier.Graph(), "property": property, "value": value}
+		b := query.Bindings{"node": e.node, "graph": e.tier.Graph(), "property": ops.IRI(property), "value": value}
 		e.err = statements.Update(e.ctx, statement, b, e.tx)
 	}
 }

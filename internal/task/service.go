@@ -11,7 +11,6 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
 	"github.com/base/base/tiers"
@@ -159,8 +158,11 @@ func (s Service) SetPlan(ctx context.Context, change func(*Plan)) (ledger *Ledge
 			return err
 		}
 		change(&ledger.Plan)
+		b := query.Bindings{"graph": tier.Graph(), "node": planIRI(), "now": node.Time(s.Now)}
+		if err := statements.Update(ctx, "create-plan.ru", b, tx); err != nil {
+			return err
+		}
 		e := edit{ctx: ctx, tier: tier, tx: tx, node: planIRI(), now: s.Now}
-		e.run("add.ru", rdf.IRI(rdf.RDFNamespace+"type"), ops.IRI("Plan"))
 		for _, field := range ledger.Plan.fields() {
 			*field.value = clean(*field.value)
 			e.set(field.property, node.Optional(*field.value))

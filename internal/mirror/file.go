@@ -1,0 +1,87 @@
+package mirror
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/textfile"
+)
+
+// maxFile is far above any handoff that a person would read.
+const maxFile = 16 << 20
+
+// file is a mirror on disk.
+type file struct {
+	checkout string // the workspace's root, as one checkout has it
+	name     string // relative to that, with slashes
+	target   string // what a write reaches
+
+	exists   bool
+	text     string
+	encoding textfile.Encoding
+}
+
+// fileAt refuses a path that leads out of the checkout or into its machinery,
+// since a link or the graph may be a stranger's.
+func fileAt(checkout, path string) (*file, error) {
+	path = files.From(checkout, filepath.FromSlash(path))
+	target, err := files.Inside(checkout, path)
+	if err != nil {
+		return nil, plain.WithHint(err, "a mirror must be inside the workspace; name one with --file")
+	}
+	reached, _ := files.Within(checkout, target)
+	folders := strings.Split(strings.ToLower(filepath.ToSlash(reached)), "/")
+	if slices.Contains(folders, ".git") || folders[0] == ".base" && !strings.HasSuffix(strings.ToLower(reached), ".md") {
+		return nil, fmt.Errorf("%s leads to %s, which is no place for a mirror", path, target)
+	}
+	name, ok := files.Within(checkout, path)
+	if !ok { // it was named through a link to the checkout
+		name = reached
+	}
+	return &file{checkout: checkout, name: filepath.ToSlash(name), target: target}, nil
+}
+
+func (f *file) path() string { return filepath.Join(f.checkout, filepath.FromSlash(f.name)) }
+
+// read accepts a legacy code page too, since those bytes are only ever copied.
+func (f *file) read() error {
+	data, err := files.Read(f.target, maxFile)
+	if f.exists = !errors.Is(err, fs.ErrNotExist); !f.exists {
+		f.text = newFile
+		return nil
+	} else if err != nil {
+		return err
+	}
+	text, encoding, _ := textfile.Decode(data)
+	if bytes.IndexByte(text, 0) >= 0 || !bytes.Equal(encoding.Encode(text), data) {
+		return fmt.Errorf("%s: %w", f.name, textfile.ErrNotText)
+	}
+	f.text, f.encoding = string(text), encoding
+	return nil
+}
+
+// withContent returns the file's text as it should be.
+func (f *file) withContent(c content) (string, error) {
+	text, err := c.apply(f.text)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", f.name, err)
+	}
+	return text, nil
+}
+
+func (f *file) holds(text string) bool { return f.exists && f.text == text }
+
+// write leaves a file alone that already holds the text.
+func (f *file) write(text string) error {
+	if f.holds(text) {
+		return nil
+	}
+	return files.Write(f.target, f.encoding.Encode([]byte(text)), 0o666)
+}

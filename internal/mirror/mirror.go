@@ -1,0 +1,202 @@
+// Package mirror keeps a HANDOFF.md in step with the workspace's ledger, for
+// people and tools that have no base. Nothing is ever read back from it.
+//
+// [Write] makes or updates one and [Check] compares it. Call [Follow] after each
+// change of the ledger.
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/task"
+	"github.com/base/base/query"
+	"github.com/base/base/tiers"
+)
+
+//go:embed *.rq *.ru
+var sparql embed.FS
+
+var statements = node.Statements{Files: &sparql}
+
+const defaultName = "HANDOFF.md"
+
+// Outcome says how a file compared with the ledger.
+type Outcome struct {
+	Name     string `json:"file"` // relative to the checkout
+	Path     string `json:"path"`
+	Status   Status `json:"status"`
+	Revision string `json:"revision"` // the ledger's
+}
+
+// Status is what [Write] did, or what [Check] found.
+type Status string
+
+// Current comes from either.
+const (
+	Current Status = "current"
+	Created Status = "created"
+	Updated Status = "updated"
+	Missing Status = "missing"
+	Stale   Status = "stale"
+)
+
+// named finds the file that a user means: a path from the working folder, or
+// with "" the HANDOFF.md at the top of the checkout.
+func named(set *tiers.Set, path string) (*file, error) {
+	if set.Workspace == nil {
+		return nil, plain.WithHint(tiers.ErrNoWorkspace, "a mirror shows a workspace's ledger; make one with base scaffold")
+	}
+	if path != "" {
+		path = files.From(set.Dir, path)
+	}
+	return fileAt(set.Checkout, cmp.Or(path, defaultName))
+}
+
+// compare reads the file and the ledger, and returns the text that the file should have.
+func compare(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, f *file, compaction *snapshot) (string, Outcome, error) {
+	ledger, err := task.Read(ctx, tier, tx)
+	if err == nil {
+		err = f.read()
+	}
+	if err != nil {
+		return "", Outcome{}, err
+	}
+	text, err := f.withContent(render(ledger, compaction))
+	outcome := Outcome{f.name, f.path(), Stale, ledger.Revision()}
+	if !f.exists {
+		outcome.Status = Missing
+	} else if f.holds(text) {
+		outcome.Status = Current
+	}
+	return text, outcome, err
+}
+
+// Check reports whether [Write] would change the file. It writes nothing.
+func Check(ctx context.Context, set *tiers.Set, path string) (outcome Outcome, err error) {
+	f, err := named(set, path)
+	if err != nil {
+		return outcome, err
+	}
+	err = set.Workspace.View(ctx, func(tx *graph.Tx) error {
+		_, outcome, err = compare(ctx, set.Workspace, tx, f, nil)
+		return err
+	})
+	return outcome, err
+}
+
+// Write brings a file up to date, and has it follow the ledger from now on. The
+// compaction may be nil. Like [Follow] it writes under the tier's lock, so that
+// of several writers the last has seen the latest ledger.
+func Write(ctx context.Context, set *tiers.Set, path string, compaction *Compaction, now time.Time) (outcome Outcome, err error) {
+	f, err := named(set, path)
+	if err != nil {
+		return outcome, err
+	}
+	var taken *snapshot
+	if compaction != nil {
+		if taken, err = compaction.take(ctx, f); err != nil {
+			return outcome, err
+		}
+	}
+	err = set.Workspace.Update(ctx, func(tx *graph.Tx) error {
+		var text string
+		if text, outcome, err = compare(ctx, set.Workspace, tx, f, taken); err != nil {
+			return err
+		}
+		if err := record(ctx, set.Workspace, tx, f, now); err != nil {
+			return err
+		}
+		return f.write(text)
+	})
+	switch outcome.Status {
+	case Missing:
+		outcome.Status = Created
+	case Stale:
+		outcome.Status = Updated
+	}
+	return outcome, err
+}
+
+func record(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, f *file, now time.Time) error {
+	b := query.Bindings{
+		"graph": tier.Graph(), "node": node.IRI("mirror", tier.Relative(f.path())), "path": rdf.String(f.name), "now": node.Time(now),
+	}
+	if f.checkout != tier.Root() {
+		b["checkout"] = rdf.String(tier.Relative(f.checkout))
+	}
+	return statements.Update(ctx, "record.ru", b, tx)
+}
+
+// Follow updates each file that the workspace has mirrored. One that is gone, or
+// has had its markers removed, is left so. With no mirror it takes no lock.
+func Follow(ctx context.Context, set *tiers.Set) error {
+	tier := set.Workspace
+	if tier == nil {
+		return nil
+	}
+	var rows []node.Row
+	err := tier.View(ctx, func(tx *graph.Tx) (err error) {
+		rows, err = statements.Select(ctx, "mirrors.rq", nil, tx)
+		return err
+	})
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	return tier.Update(ctx, func(tx *graph.Tx) error {
+		ledger, err := task.Read(ctx, tier, tx)
+		if err != nil {
+			return err
+		}
+		var faults []error
+		latest := render(ledger, nil)
+		for _, row := range rows {
+			checkout := cmp.Or(tier.Absolute(row.Text("checkout")), tier.Root())
+			if !sharesTier(checkout, tier) {
+				continue
+			}
+			if err := refresh(checkout, row.Text("path"), latest); err != nil {
+				faults = append(faults, fmt.Errorf("a mirror was not updated: %w", err))
+			}
+		}
+		return errors.Join(faults...)
+	})
+}
+
+// sharesTier reports whether a folder that the graph names is, still and truly,
+// a checkout of this workspace.
+func sharesTier(checkout string, tier *tiers.Tier) bool {
+	if checkout == tier.Root() {
+		return true
+	}
+	there, err := tiers.Find(checkout)
+	return err == nil && there.Workspace != nil && there.Workspace.Root() == tier.Root() && there.Checkout == filepath.Clean(checkout)
+}
+
+func refresh(checkout, name string, latest content) error {
+	f, err := fileAt(checkout, name)
+	if err != nil {
+		return err
+	}
+	if err := f.read(); err != nil {
+		return err
+	}
+	if block, err := outlineOf(f.text).block(); block == nil && err == nil {
+		return nil
+	}
+	text, err := f.withContent(latest)
+	if err != nil {
+		return err
+	}
+	return f.write(text)
+}

@@ -1,0 +1,2 @@
+INSERT { GRAPH ?graph { ?node a ops:Plan ; ops:createdAt ?now } }
+WHERE { FILTER NOT EXISTS { ?node a ops:Plan } }
