@@ -58,6 +58,7 @@ func (r recording) writeFiles(ctx context.Context, receipt *Receipt) error {
 func (r recording) saveYAML(receipt *Receipt) error {
 	path, err := r.target(receipt.streamFile())
 	if err == nil {
+		files.Sweep(filepath.Dir(path), false)
 		err = files.Create(path, []byte(r.report.YAML), 0o666)
 	}
 	if receipt.saved = err == nil; err == nil || errors.Is(err, fs.ErrExist) {
@@ -115,5 +116,6 @@ func (r recording) extendTasksFile(relative string, drafts []task.Draft) (ids []
 	if data, ids, err = addTasks(data, drafts, r.Now); err != nil || len(ids) == 0 {
 		return nil, err
 	}
+	files.Sweep(filepath.Dir(path), false)
 	return ids, files.Write(path, data, 0o666)
 }

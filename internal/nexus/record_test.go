@@ -1,6 +1,7 @@
 package nexus
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,13 +29,12 @@ func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			defer set.Close()
 			text := strings.Replace(schema.Template, "followup_tasks: []", fmt.Sprintf("followup_tasks: [job %d]", i/2), 1)
 			receipt, err := Service{Tiers: set, Now: time.Now()}.Record(t.Context(), schema.Parse(text).Report)
 			if err != nil {
 				return err
 			}
-			return receipt.Unwritten
+			return errors.Join(receipt.Unwritten, set.Close())
 		})
 	}
 	if err := racers.Wait(); err != nil {

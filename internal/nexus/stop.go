@@ -90,7 +90,7 @@ func faultLines(verdict schema.Verdict) (lines []string) {
 
 func feedback(agent string, verdict schema.Verdict) string {
 	if verdict.Blocks == 0 {
-		return fmt.Sprintf("The NEXUS report is missing: a %s must end its final message with one. Send your message again, ending with this block, filled in:\n%s", agent, schema.Fence(schema.Template))
+		return fmt.Sprintf("The NEXUS report is missing: the agent %s must end its final message with one. Send your message again, ending with this block, filled in:\n%s", agent, schema.Fence(schema.Template))
 	}
 	return fmt.Sprintf("The NEXUS report in your final message is invalid:\n%s\nSend your message again, ending with the whole block, corrected. `base nexus template` prints a valid one.\n", strings.Join(faultLines(verdict), "\n"))
 }

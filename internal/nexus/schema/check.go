@@ -17,10 +17,20 @@ import (
 // A rule returns the faults of the value at a path such as "open_questions[0].text".
 type rule func(path string, v *value) []Fault
 
-const defaultMaxAttempts = 3
+const (
+	defaultMaxAttempts = 3
+	// maxRaised bounds each list whose entries are written to the graph one by
+	// one, and with that how long a report can hold the store's lock.
+	maxRaised = 1000
+)
 
 func check(root *value) []Fault {
 	faults := mapping(reportFields()...)("", root)
+	for _, name := range []string{"blockers_encountered", "open_questions", "followup_tasks"} {
+		if e := root.entry(name); len(e.value.list()) > maxRaised {
+			faults = append(faults, Fault{e.line, fmt.Sprintf("%s has %d entries: the limit is %d; split the report", name, len(e.value.list()), maxRaised)})
+		}
+	}
 	status := root.entry("status")
 	switch Status(status.value.String()) {
 	case QAPass:

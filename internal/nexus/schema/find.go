@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // block is the YAML of what may be a report, and its place in the text.
 type block struct {
@@ -19,7 +22,7 @@ func findReports(text string) []block {
 	bestRank := unlike
 	for _, b := range fenced {
 		rank := b.rank()
-		if rank == unlike || bare == like && b.indent > 0 { // quoted in one of a bare report's values
+		if rank < somewhatLike || bare == like && b.indent > 0 { // quoted in one of a bare report's values
 			continue
 		}
 		if rank > bestRank {
@@ -29,7 +32,7 @@ func findReports(text string) []block {
 			best = append(best, b)
 		}
 	}
-	if bestRank == unlike && bare != unlike {
+	if bestRank == unlike && (bare > faintlyLike || bare == faintlyLike && len(fenced) == 0) {
 		return []block{{text: text}}
 	}
 	return best
@@ -39,7 +42,8 @@ func findReports(text string) []block {
 type likeness int
 
 const (
-	unlike likeness = iota
+	unlike      likeness = iota
+	faintlyLike          // enough only in a text with no fences
 	somewhatLike
 	like
 	tagged
@@ -59,13 +63,10 @@ func (b block) rank() likeness {
 // with a syntax error must be told of that error.
 func resemblance(source string) likeness {
 	const few, many = 2, 5
-	known := map[string]bool{}
-	for _, f := range reportFields() {
-		known[f.name] = true
-	}
 	found := map[string]bool{}
 	for _, key := range outerKeys(source) {
-		if key = strings.Trim(key, "\"' \t\n"); known[key] {
+		key = strings.Trim(key, "\"' \t\n")
+		if slices.ContainsFunc(reportFields(), func(f field) bool { return f.name == key }) {
 			found[key] = true
 		}
 	}
@@ -74,6 +75,8 @@ func resemblance(source string) likeness {
 		return like
 	case len(found) >= few || found["schema_version"] || found["subagent_name"]:
 		return somewhatLike
+	case len(found) > 0:
+		return faintlyLike
 	}
 	return unlike
 }

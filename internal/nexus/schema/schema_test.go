@@ -91,6 +91,7 @@ func TestFaultAndLine(t *testing.T) {
 		{head + "a: &a " + strings.Repeat("x", 600_000) + "\nb: [*a, *a]\n", 4, "aliases expand too far"},
 		{head + "a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), 3, "nested too deeply"},
 		{head + strings.Repeat("# padding\n", 110_000), 1, "too large"},
+		{strings.Replace(schema.Template, "followup_tasks: [", "followup_tasks: ["+strings.Repeat("a, ", 1001), 1), 20, "the limit is 1000"},
 		{"x\n```nexus\n- a\n```", 3, "must be a mapping"},
 		{"x\n```nexus\n```", 3, "empty"},
 		{schema.Template + "---\na: 1\n", 24, "second YAML document"},
@@ -103,6 +104,12 @@ func TestFaultAndLine(t *testing.T) {
 		if faults := schema.Parse(c.text).Faults; len(faults) != 1 || faults[0].Line != c.line || !strings.Contains(faults[0].Message, c.want) {
 			t.Errorf("%.80q: faults %v, want %q on line %d", c.text, faults, c.want, c.line)
 		}
+	}
+}
+
+func TestOneFieldIsToldOfTheOtherNine(t *testing.T) {
+	if faults := schema.Parse("status: completed\n").Faults; len(faults) != 9 {
+		t.Errorf("faults %v", faults)
 	}
 }
 
