@@ -6,6 +6,7 @@ import (
 	"io"
 	"sort"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -76,7 +77,18 @@ func syntaxFault(source string, err error) Fault {
 	if _, rest, ok := strings.Cut(problem, ": "); ok && strings.HasPrefix(problem, "line ") {
 		problem = rest
 	}
-	return Fault{line, "invalid YAML: " + problem + "; check the indent, and quote the whole of a value that has quotes or a colon"}
+	return Fault{line, "invalid YAML: " + problem + "; " + advice(source[:ends[line-1]])}
+}
+
+// advice names a character that cannot be seen, if the last two lines of head have one.
+func advice(head string) string {
+	lines := strings.Split(strings.TrimSuffix(head, "\n"), "\n")
+	for _, r := range strings.Join(lines[max(0, len(lines)-2):], "") {
+		if r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) {
+			return fmt.Sprintf("replace the invisible character %+q, here or on the line above", r)
+		}
+	}
+	return "check the indent, and quote the whole of a value that has quotes or a colon"
 }
 
 // expander turns the library's nodes into values, within the bounds.

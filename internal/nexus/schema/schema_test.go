@@ -87,6 +87,7 @@ func TestFaultAndLine(t *testing.T) {
 		{head + "a:\n\t- tab\n", 4, "invalid YAML"},
 		{head + "a: 1\nb: *absent\nc: 2\n", 4, "invalid YAML"},
 		{head + "a: 1\nb: \x1b\nc: 2\n", 4, "invalid YAML"},
+		{head + "a:\u00a01\n", 3, `invisible character '\u00a0'`},
 		{head + "a: &a [*a]\n", 3, "aliases expand too far"},
 		{head + "a: &a " + strings.Repeat("x", 600_000) + "\nb: [*a, *a]\n", 4, "aliases expand too far"},
 		{head + "a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), 3, "nested too deeply"},
