@@ -151,6 +151,7 @@ func (c *call) afterRecord(s nexus.Service, receipt *nexus.Receipt) {
 	if receipt.Unwritten != nil {
 		c.warn(receipt.Unwritten)
 	}
+	c.followLedger(s.Tiers)
 }
 
 func listReports(c *call, s nexus.Service) error {
