@@ -55,7 +55,7 @@ func consoleExamples(page string) (examples []example) {
 // matches reports whether output is what the example shows, where … is any text.
 func (e example) matches(output string) bool {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(e.output)), "…", ".*")
-	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(strings.TrimSpace(output))
+	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(strings.TrimSpace(strings.ReplaceAll(output, "\r\n", "\n")))
 }
 
 // Each page's examples run in order, in an empty home. The README starts in an
