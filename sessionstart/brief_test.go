@@ -150,6 +150,46 @@ func TestATrimmedSignalCountsRowsPastItsLimit(t *testing.T) {
 	}
 }
 
+func TestALongLineIsWholeIfItCanBeAndOtherwiseNotDelivered(t *testing.T) {
+	w, long := newWorkspace(t, ""), strings.Repeat("é", 1500)+" the end"
+	w.insert(`<urn:n> a ops:Note; ops:noteText "` + long + `" .`)
+	w.wants(w.start(), long)
+	w.wants(w.start(), "!é")
+
+	w = newWorkspace(t, "")
+	w.insert(`<urn:n> a ops:Note; ops:noteText "` + long + long + `" .`)
+	for range 2 {
+		w.wants(w.start(), "é…", "!the end")
+	}
+	w.check(os.WriteFile(w.path("base.toml"), []byte("signal.max_chars = 4000"), 0o600))
+	w.wants(w.start(), long+long)
+}
+
+func TestASignalIsReadAgainOnlyWhenItsNodesChange(t *testing.T) {
+	w, reads := newWorkspace(t, `signal.dedup = "off"`), 0
+	notes := question{"notes", []string{"Note"}, func([]*graph.Tx) (table, error) {
+		reads++
+		return table{{fmt.Sprint(reads)}}, nil
+	}}
+	for _, step := range []struct{ write, want string }{
+		{openLoop("handoff", "first", 1), "[]"},
+		{`<urn:n> a ops:Note; ops:noteText "a note" .`, "[[1]]"},
+		{openLoop("handoff", "second", 2), "[[1]]"},
+		{`<urn:n> ops:status "resolved" .`, "[[2]]"},
+		{`<urn:t> a ops:Task; ops:status "resolved" .`, "[[2]]"},
+	} {
+		w.insert(step.write)
+		w.with(func(set *tiers.Set) {
+			c := openCache(cacheFolderOf(set.Workspace))
+			rows, err := c.rows(t.Context(), []*source{stampOf(set.Workspace)}, notes)
+			w.check(errors.Join(err, c.save()))
+			if got := fmt.Sprint(rows); got != step.want {
+				t.Errorf("after %s: got %s, want %s", step.write, got, step.want)
+			}
+		})
+	}
+}
+
 func TestUsersSignals(t *testing.T) {
 	w := newWorkspace(t, `
 		[[signal.custom]]

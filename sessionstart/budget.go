@@ -12,6 +12,7 @@ type block struct {
 	*signal
 	lines []string // the first few, each with its bullet and line end
 	total int      // how many there are in all
+	cut   int      // how many of lines have lost their end
 	shown int
 }
 

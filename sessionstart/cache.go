@@ -13,16 +13,26 @@ import (
 
 const cacheFile = "session-start"
 
-// cache keeps query results from one session to the next, so that a store
-// that has not changed is not opened. Nothing in it depends on the time.
+// cache keeps answers from one session to the next. A store that has not
+// changed is not opened, and one that has is asked again only what the change
+// could affect. Nothing in it depends on the time.
 type cache struct {
 	folder cacheFolder
 	build  []byte // tells this binary from others, whose rows may differ
 
-	mu      sync.Mutex // work that was given up may still finish
-	before  map[string]table
+	mu      sync.Mutex       // work that was given up may still finish
+	before  map[string]table // an answer's rows, after one of its stamp and fingerprint
 	used    map[string]table
 	changed bool
+}
+
+// question is something to read from the tiers.
+type question struct {
+	// key names all that the answer depends on besides the graph. With none it is never cached.
+	key string
+	// classes, if there are any, promises that read looks only at their nodes, in one tier.
+	classes []string
+	read    func([]*graph.Tx) (table, error)
 }
 
 func openCache(folder cacheFolder) *cache {
@@ -35,29 +45,52 @@ func openCache(folder cacheFolder) *cache {
 	return c
 }
 
-// rows returns what read gives on the sources, from the cache if it can. The
-// question must name everything else that the answer depends on; an empty one
-// is never cached.
-func (c *cache) rows(ctx context.Context, sources []*source, question string, read func([]*graph.Tx) (table, error)) (table, error) {
-	key := fmt.Appendf(slices.Clone(c.build), "%d %s", len(question), question)
-	for _, s := range sources {
-		key = append(append(key, 0), s.stamp...)
+// rows answers a question on the sources, from the cache if it can.
+func (c *cache) rows(ctx context.Context, sources []*source, q question) (table, error) {
+	name, stamp := c.identify(sources, q.key)
+	var marks []string
+	var rows table
+	if kept := c.before[name]; len(kept) > 0 {
+		marks, rows = kept[0], kept[1:]
 	}
-	sum := sha256.Sum256(key)
-	rows, found := c.before[string(sum[:])]
-	if !found {
+	stale, nodes := cell(marks, 0) != stamp, cell(marks, 1)
+	if stale {
 		current, err := viewAll(ctx, sources, func(txs []*graph.Tx) (err error) {
-			rows, err = read(txs)
+			rows, nodes, err = q.refresh(sources[0], txs, rows, nodes)
 			return err
 		})
-		if err != nil || !current || question == "" {
+		if err != nil || !current || q.key == "" {
 			return rows, err
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.used[string(sum[:])], c.changed = rows, c.changed || !found
+	c.used[name], c.changed = append(table{{stamp, nodes}}, rows...), c.changed || stale
 	return rows, nil
+}
+
+// identify returns an answer's name in the cache, and the state of its stores.
+func (c *cache) identify(sources []*source, key string) (name, stamp string) {
+	names, stamps := fmt.Appendf(slices.Clone(c.build), "%d %s", len(key), key), []byte{}
+	for _, s := range sources {
+		names, stamps = append(append(names, 0), s.Name()...), append(append(stamps, 0), s.stamp...)
+	}
+	digest := func(data []byte) string { sum := sha256.Sum256(data); return string(sum[:]) }
+	return digest(names), digest(stamps)
+}
+
+// refresh returns the answer and its nodes' fingerprint, given the last ones.
+func (q question) refresh(from *source, txs []*graph.Tx, last table, lastNodes string) (rows table, nodes string, err error) {
+	if len(q.classes) > 0 {
+		if nodes, err = from.fingerprint(txs[0], q.classes); err != nil || nodes == "" {
+			return nil, "", err
+		}
+		if nodes == lastNodes {
+			return last, nodes, nil
+		}
+	}
+	rows, err = q.read(txs)
+	return rows, nodes, err
 }
 
 func (c *cache) save() error {

@@ -137,13 +137,13 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 		}
 	}
 	s, vacant := stampOf(tier), false
-	question := "loops " + c.Now.Format("MST -0700") // a time stored without an offset is local
-	rows, err := c.brief.cache.rows(ctx, []*source{s}, question, func(txs []*graph.Tx) (table, error) {
+	key := "loops " + c.Now.Format("MST -0700") // a time stored without an offset is local
+	rows, err := c.brief.cache.rows(ctx, []*source{s}, question{key: key, read: func(txs []*graph.Tx) (table, error) {
 		if vacant = txs[0].Len() == 0 && s.stamp == ""; vacant {
 			return nil, nil
 		}
 		return loopRows(ctx, tier, txs[0], c.Now)
-	})
+	}})
 	if err != nil || vacant {
 		return tierLoops{}, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 )
 
 const (
@@ -81,11 +82,11 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 		budget = min(budget, c.config.HostLimit)
 	}
 	if s.own {
-		question := fmt.Sprintf("%d %q %q", budget, s.template, s.query)
-		if mayVary(s.query) {
-			question = ""
+		q := question{read: func(txs []*graph.Tx) (table, error) { return listOwn(ctx, s, budget, txs) }}
+		if !mayVary(s.query) {
+			q.key = fmt.Sprintf("%d %q %q", budget, s.template, s.query)
 		}
-		return b, c.extend(ctx, b, c.sources, question, "", func(txs []*graph.Tx) (table, error) { return listOwn(ctx, s, budget, txs) })
+		return b, c.extend(ctx, b, c.sources, q, "")
 	}
 	file, err := signalFiles.ReadFile("signals/" + s.name + ".rq")
 	if err != nil {
@@ -95,15 +96,15 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 	if strings.Contains(text, "?open") {
 		open = c.openIRIs()
 	}
+	q := question{fmt.Sprintf("%d %s %s", budget, s.name, open), s.classes, func(txs []*graph.Tx) (table, error) {
+		return listBuiltIn(ctx, s, text, open, budget, txs[0])
+	}}
 	for _, from := range c.sources {
 		suffix := ""
 		if from.Name() == "global" {
 			suffix = " (global)"
 		}
-		err := c.extend(ctx, b, []*source{from}, fmt.Sprintf("%d %s %s", budget, s.name, open), suffix, func(txs []*graph.Tx) (table, error) {
-			return listBuiltIn(ctx, s, text, open, budget, txs[0])
-		})
-		if err != nil {
+		if err := c.extend(ctx, b, []*source{from}, q, suffix); err != nil {
 			return nil, fmt.Errorf("in the %s tier, %w", from.Name(), err)
 		}
 	}
@@ -111,18 +112,18 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 }
 
 // extend adds a listing's lines to a block, each followed by suffix.
-func (c *composer) extend(ctx context.Context, b *block, from []*source, question, suffix string, list func([]*graph.Tx) (table, error)) error {
+func (c *composer) extend(ctx context.Context, b *block, from []*source, q question, suffix string) error {
 	if len(from) == 0 {
 		return nil
 	}
-	rows, err := c.brief.cache.rows(ctx, from, question, list)
+	rows, err := c.brief.cache.rows(ctx, from, q)
 	if err != nil {
 		return err
 	}
 	l := listingOf(rows)
-	b.total += l.total
+	b.total, b.cut = b.total+l.total, b.cut+l.cut
 	for _, line := range l.lines {
-		b.lines = append(b.lines, bullet+flat(line, lineChars)+suffix+"\n")
+		b.lines = append(b.lines, bullet+plain.Line(line)+suffix+"\n")
 	}
 	return nil
 }
@@ -145,6 +146,8 @@ func (c *composer) showSignals(blocks []*block) {
 			c.verdict(b.signal, skipped, fmt.Sprintf("no room for any of its %d lines in signal.max_chars and signal.host_limit", b.total))
 		case b.shown < b.total:
 			c.verdict(b.signal, trimmed, fmt.Sprintf("%d of %d lines fit the budget, so it is not recorded as delivered", b.shown, b.total))
+		case b.cut > 0:
+			c.verdict(b.signal, trimmed, plain.Count(b.cut, "line")+" too long for the budget, so it is not recorded as delivered")
 		case b.recurs:
 			c.verdict(b.signal, shown, "it recurs until it is settled")
 		case c.brief.deliveries.off:

@@ -130,7 +130,7 @@ func (p *page) text(limit int) string {
 	}
 	text := strings.TrimSuffix(p.firstLine()+body, "\n")
 	if 0 < limit && limit < len(text) {
-		return strings.ToValidUTF8(text[:limit], "")
+		return text[:max(0, strings.LastIndexAny(text[:limit+1], " \n"))] // half a number would be a wrong count
 	}
 	return text
 }

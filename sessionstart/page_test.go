@@ -104,7 +104,7 @@ func TestSignalsStayWithinTheBudgetInWholeLines(t *testing.T) {
 		for i := range rapid.IntRange(1, 5).Draw(t, "signals") {
 			b := &block{signal: &signal{title: "S", list: fmt.Sprint("list ", i)}}
 			for _, line := range rapid.SliceOfN(rapid.StringN(0, 60, -1), 1, 20).Draw(t, "lines") {
-				b.lines = append(b.lines, bullet+flat(line, lineChars)+"\n")
+				b.lines = append(b.lines, bullet+flat(line, cutLineChars)+"\n")
 			}
 			b.total = len(b.lines) + rapid.IntRange(0, 1).Draw(t, "unread")
 			blocks = append(blocks, b)

@@ -12,12 +12,15 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
 )
 
 const (
 	signalMemory = 32 << 20
-	shortestLine = 8 // characters of a built-in signal's line, or near enough to set its LIMIT
+	cutLineChars = 1000
+	frameChars   = 150 // enough for a heading and a count
+	shortestLine = 8   // characters of a built-in signal's line, or near enough to set its LIMIT
 )
 
 // listing is the first lines of a signal, as many as a budget could show, and
@@ -25,22 +28,36 @@ const (
 type listing struct {
 	lines []string
 	total int
-	room  int // characters, after which lines are only counted
+	cut   int // lines that have lost their end
+
+	room    int // characters, after which lines are only counted
+	longest int // characters of a line that is kept whole
 }
 
-func (l *listing) add(line func() string) {
-	if l.total++; l.room > 0 {
-		text := line()
-		l.lines = append(l.lines, text)
-		l.room -= utf8.RuneCountInString(text) + len(bullet)
+// newListing keeps whole any line that the budget could show. It cuts a longer
+// one to what leaves room for others, since nothing of it would be told otherwise.
+func newListing(budget int) listing {
+	return listing{room: budget, longest: max(cutLineChars, budget-frameChars)}
+}
+
+func (l *listing) add(template lineTemplate, row query.Solution) {
+	if l.total++; l.room <= 0 {
+		return
 	}
+	text := template.line(func(name string) string { return row.Get(name).Value() }, l.longest+1)
+	if utf8.RuneCountInString(text) > l.longest {
+		text, l.cut = plain.Clip(text, cutLineChars), l.cut+1
+	}
+	l.lines = append(l.lines, text)
+	l.room -= utf8.RuneCountInString(text) + len(bullet)
 }
 
-func (l *listing) table() table { return table{{strconv.Itoa(l.total)}, l.lines} }
+func (l *listing) table() table { return table{{strconv.Itoa(l.total), strconv.Itoa(l.cut)}, l.lines} }
 
 func listingOf(rows table) (l listing) {
 	if len(rows) == 2 {
 		l.total, _ = strconv.Atoi(cell(rows[0], 0)) // written by table
+		l.cut, _ = strconv.Atoi(cell(rows[0], 1))
 		l.lines, l.total = rows[1], max(l.total, len(rows[1]))
 	}
 	return l
@@ -54,10 +71,6 @@ func runOptions(bindings query.Bindings) query.RunOptions {
 	return query.RunOptions{Bindings: bindings, UnionDefaultGraph: true, MemoryLimit: signalMemory}
 }
 
-func values(row query.Solution) func(string) string {
-	return func(name string) string { return row.Get(name).Value() }
-}
-
 // listBuiltIn runs a built-in signal's query on one tier. The rest are counted
 // by a second query, and only when there are any.
 func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, tx *graph.Tx) (table, error) {
@@ -67,14 +80,14 @@ func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, 
 		return nil, err
 	}
 	options, template := runOptions(query.Bindings{"open": rdf.String(open)}), parseTemplate(s.template)
-	l, seen, rows := listing{room: budget}, map[rdf.Term]bool{}, 0
+	l, seen, rows := newListing(budget), map[rdf.Term]bool{}, 0
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {
 			return nil, err
 		}
 		if rows++; !seen[row.Get("node")] { // an adopted node may have two values of a property
 			seen[row.Get("node")] = true
-			l.add(func() string { return template.line(values(row)) })
+			l.add(template, row)
 		}
 	}
 	if rows == limit {
@@ -123,12 +136,12 @@ func listOwn(ctx context.Context, s *signal, budget int, txs []*graph.Tx) (table
 			return nil, fmt.Errorf("its template uses {%s}, which its query does not select", name)
 		}
 	}
-	l := listing{room: budget}
+	l := newListing(budget)
 	for row, err := range q.Select(ctx, runOptions(nil), txs...) {
 		if err != nil {
 			return nil, err
 		}
-		l.add(func() string { return template.line(values(row)) })
+		l.add(template, row)
 	}
 	return l.table(), nil
 }

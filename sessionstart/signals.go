@@ -20,10 +20,11 @@ var signalFiles embed.FS
 type signal struct {
 	name     string
 	title    string
-	priority int    // the lowest comes first
-	recurs   bool   // shown even when unchanged
-	list     string // the command that shows the rest
-	template string // see lineTemplate
+	priority int      // the lowest comes first
+	recurs   bool     // shown even when unchanged
+	list     string   // the command that shows the rest
+	template string   // see lineTemplate
+	classes  []string // set when the query reads only the properties of these classes' nodes
 
 	query string // the user's own, which runs once on all tiers together
 	own   bool
@@ -34,19 +35,22 @@ func allSignals(config tiers.SignalConfig) []*signal {
 	signals := []*signal{
 		{
 			name: "stopped-work", title: "Subagents that stopped, until `base nexus resolve SLUG`", priority: 10, recurs: true,
-			list: "base nexus list --open", template: "{agent} {status}{task} ({slug}): {reason}",
+			list: "base nexus list --open", template: "{agent} {status}{task} ({slug}): {reason}", classes: []string{"Report"},
 		},
 		{
 			name: "follow-ups", title: "Open follow-ups and questions", priority: 20, recurs: true,
-			list: "base note list", template: "{kind}: {text}",
+			list: "base note list", template: "{kind}: {text}", classes: []string{"Note"},
 		},
 		{
 			name: "open-rulings", title: "Settled rulings of the open handoffs", priority: 30, recurs: true,
 			list: "base handoff rulings", template: "{text}",
 		},
-		{name: "notes", title: "Notes", priority: 40, list: "base note list", template: "{kind}: {text}"},
-		{name: "tasks", title: "Active tasks", priority: 50, list: "base task list", template: "{name} ({status}{reason})"},
-		{name: "projects", title: "Active projects", priority: 60, list: fullBrief, template: "{name} ({status}{reason}){next}"},
+		{name: "notes", title: "Notes", priority: 40, list: "base note list", template: "{kind}: {text}", classes: []string{"Note"}},
+		{name: "tasks", title: "Active tasks", priority: 50, list: "base task list", template: "{name} ({status}{reason})", classes: []string{"Task"}},
+		{
+			name: "projects", title: "Active projects", priority: 60, list: fullBrief, template: "{name} ({status}{reason}){next}",
+			classes: []string{"Project", "App", "Framework", "TrackingProject"},
+		},
 		{name: "rulings", title: "Settled rulings", priority: 70, list: "base handoff rulings", template: "{text}"},
 	}
 	for _, custom := range config.Custom {
@@ -60,10 +64,7 @@ func allSignals(config tiers.SignalConfig) []*signal {
 	return signals
 }
 
-const (
-	fullBrief = "base brief --full"
-	lineChars = 1000
-)
+const fullBrief = "base brief --full"
 
 // lineTemplate is text in which {name} stands for the value of ?name. Its even
 // parts are text, and its odd parts names.
@@ -91,8 +92,8 @@ func (t lineTemplate) names() (names []string) {
 	return names
 }
 
-func (t lineTemplate) line(value func(name string) string) string {
-	const enough = 8 * lineChars // bytes, beyond which all would be clipped
+func (t lineTemplate) line(value func(name string) string, chars int) string {
+	enough := 8 * chars // bytes, beyond which all would be clipped
 	var line strings.Builder
 	for i := 0; i < len(t) && line.Len() < enough; i++ {
 		if i%2 == 0 {
@@ -101,5 +102,5 @@ func (t lineTemplate) line(value func(name string) string) string {
 			line.WriteString(value(t[i]))
 		}
 	}
-	return flat(line.String(), lineChars)
+	return flat(line.String(), chars)
 }

@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/fingerprint"
 	"github.com/base/base/tiers"
 )
 
@@ -30,6 +32,20 @@ type source struct {
 	*tiers.Tier
 	revision string
 	stamp    string // "" when results must not be cached
+
+	fingerprints sync.Map // by revision and classes, which several signals share
+}
+
+func (s *source) fingerprint(tx *graph.Tx, classes []string) (string, error) {
+	key := fmt.Sprint(tx.Revision(), classes)
+	if known, ok := s.fingerprints.Load(key); ok {
+		return known.(string), nil
+	}
+	nodes, err := fingerprint.OfClasses(tx, classes...)
+	if err == nil {
+		s.fingerprints.Store(key, nodes)
+	}
+	return nodes, err
 }
 
 // stampOf covers the store's files as well as its revision, so that a cache
