@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +14,8 @@ import (
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
+	"github.com/base/base/tiers"
 )
 
 type listInput struct {
@@ -72,7 +75,7 @@ func (s *server) addLifecycleTools(kind handoff.Kind) {
 			if err != nil {
 				return result{}, err
 			}
-			return result{shown.Text, shown}, nil
+			return result{text: shown.Text, data: shown, warnings: shown.Warnings}, nil
 		})
 	addTool(s, name+"_snooze", writes, "Hide a "+name+" for some days.",
 		func(ctx context.Context, c call, in snoozeInput) (result, error) {
@@ -91,7 +94,7 @@ func (s *server) addLifecycleTools(kind handoff.Kind) {
 func changedHandoff(change *handoff.Change, err error) (result, error) {
 	r, err := changed(change, err)
 	if err == nil {
-		r.text = strings.Join(append([]string{r.text}, change.Warnings...), "\nWarning: ")
+		r.warnings = change.Warnings
 	}
 	return r, err
 }
@@ -126,7 +129,7 @@ func createFork(ctx context.Context, c call, in forkInput) (result, error) {
 	if in.Doc != "" && in.Text == "" {
 		return changedHandoff(c.handoffs().Register(ctx, in.registration(handoff.Fork)))
 	}
-	name := node.Slugify(in.Slug)
+	name := ops.Slugify(in.Slug)
 	if in.Doc != "" || strings.TrimSpace(in.Text) == "" || name == "" {
 		return result{}, errors.New("give either doc, or a slug and text")
 	}
@@ -134,10 +137,7 @@ func createFork(ctx context.Context, c call, in forkInput) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	if in.Doc, err = tier.Inside(filepath.Join(filepath.Base(tier.Dir()), "forks", name+".md")); err != nil {
-		return result{}, err
-	}
-	if err := files.Create(in.Doc, []byte(in.Text), 0o644); err != nil {
+	if in.Doc, err = saveFork(tier, name, in.Text); err != nil {
 		return result{}, err
 	}
 	r, err := changedHandoff(c.handoffs().Register(ctx, in.registration(handoff.Fork)))
@@ -145,4 +145,16 @@ func createFork(ctx context.Context, c call, in forkInput) (result, error) {
 		return r, errors.Join(err, os.Remove(in.Doc))
 	}
 	return r, nil
+}
+
+// saveFork writes a new file, numbered if an earlier text has its name.
+func saveFork(tier *tiers.Tier, name, text string) (path string, err error) {
+	for n, file := 2, name+".md"; ; n, file = n+1, fmt.Sprintf("%s-%d.md", name, n) {
+		if path, err = tier.Inside(filepath.Join(filepath.Base(tier.Dir()), "forks", file)); err != nil {
+			return "", err
+		}
+		if err = files.Create(path, []byte(text), 0o644); !errors.Is(err, fs.ErrExist) || !files.IsRegular(path) {
+			return path, err
+		}
+	}
 }

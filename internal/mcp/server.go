@@ -7,9 +7,11 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,8 +78,10 @@ type call struct {
 // result is a tool's answer: words for the model, and what --json would print.
 // With no words the model reads the JSON.
 type result struct {
-	text string
-	data any
+	text        string
+	data        any
+	warnings    []string
+	hasWarnings bool // the text tells of the tiers' faults already
 }
 
 // changed is the result of a verb that can say what it did.
@@ -85,7 +89,7 @@ func changed(change interface{ Lines() []string }, err error) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	return result{strings.Join(change.Lines(), "\n"), change}, nil
+	return result{text: strings.Join(change.Lines(), "\n"), data: change}, nil
 }
 
 // listed wraps rows in an object, which is all that older clients take.
@@ -115,12 +119,33 @@ func addTool[In interface{ isGlobal() bool }](s *server, name string, e effect, 
 		if err != nil {
 			return nil, nil, withNextStep(err)
 		}
-		reply := &sdk.CallToolResult{}
-		if r.text != "" {
-			reply.Content = []sdk.Content{&sdk.TextContent{Text: r.text}}
-		}
-		return reply, r.data, nil
+		reply, err := r.reply(set)
+		return reply, r.data, err
 	})
+}
+
+// reply ends with what the CLI would put on stderr. Without it an empty list
+// would pass for nothing open when a store has vanished.
+func (r result) reply(set *tiers.Set) (*sdk.CallToolResult, error) {
+	if r.text == "" && r.data != nil {
+		data, err := json.Marshal(r.data)
+		if err != nil {
+			return nil, err
+		}
+		r.text = string(data)
+	}
+	reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: r.text}}}
+	if r.hasWarnings {
+		return reply, nil
+	}
+	warnings := slices.Concat(r.warnings, set.Warnings())
+	if loss := set.Vanished(); loss != nil {
+		warnings = append(warnings, loss.String())
+	}
+	for _, warning := range warnings {
+		reply.Content = append(reply.Content, &sdk.TextContent{Text: "Warning: " + plain.Line(warning)})
+	}
+	return reply, nil
 }
 
 func withNextStep(err error) error {

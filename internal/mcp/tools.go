@@ -21,7 +21,7 @@ func (s *server) addBriefTool() {
 		func(ctx context.Context, c call, in briefInput) (result, error) {
 			// This client may have had no hook, so nothing is skipped as already told.
 			options := sessionstart.Options{Now: c.Now, GlobalOnly: c.Global, Full: in.Full, Source: "clear"}
-			return result{text: cmp.Or(sessionstart.Compose(ctx, c.Tiers, options).Text, "Nothing is open.")}, nil
+			return result{text: cmp.Or(sessionstart.Compose(ctx, c.Tiers, options).Text, "Nothing is open."), hasWarnings: true}, nil
 		})
 }
 
@@ -67,6 +67,10 @@ func (s *server) addReminderTools() {
 	addTool(s, "reminder_archive", writes, "Stop a reminder surfacing. It is kept.",
 		func(ctx context.Context, c call, in slugInput) (result, error) {
 			return changed(reminder.Service(c).Archive(ctx, in.Slug))
+		})
+	addTool(s, "reminder_unarchive", writes, "Bring an archived reminder back.",
+		func(ctx context.Context, c call, in slugInput) (result, error) {
+			return changed(reminder.Service(c).Unarchive(ctx, in.Slug))
 		})
 }
 

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strings"
 	"sync"
@@ -21,16 +20,13 @@ type drainingTransport struct {
 }
 
 func (t drainingTransport) Connect(ctx context.Context) (sdk.Connection, error) {
-	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(t.in), Writer: nopWriteCloser{t.out}}).Connect(ctx)
+	out := &sharedWriter{out: t.out}
+	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(newMessageReader(t.in, out)), Writer: out}).Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return &drainingConnection{Connection: conn}, nil
 }
-
-type nopWriteCloser struct{ io.Writer }
-
-func (nopWriteCloser) Close() error { return nil }
 
 type drainingConnection struct {
 	sdk.Connection
@@ -39,7 +35,7 @@ type drainingConnection struct {
 
 func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
-	if errors.Is(err, io.EOF) {
+	if err != nil {
 		c.drain(ctx)
 	}
 	// A subscription is a call that is never meant to be answered.
