@@ -28,6 +28,7 @@ type Host struct {
 	timeout      int  // in the host's own unit
 	flat         bool // an event lists handlers, not groups of them
 	comments     bool // the settings may hold comments
+	exactMatcher bool // a matcher is one source, not a pattern
 	trustsByPos  bool // approval of a hook is tied to its index
 	leftToUser   string
 }
@@ -46,7 +47,7 @@ var (
 	}
 	gemini = Host{
 		Name: "gemini", Title: "Gemini CLI", folder: ".gemini", homeEnv: "GEMINI_CLI_HOME",
-		settingsName: "settings.json", programs: []string{"gemini"}, timeout: timeoutSeconds * 1000, comments: true,
+		settingsName: "settings.json", programs: []string{"gemini"}, timeout: timeoutSeconds * 1000, comments: true, exactMatcher: true,
 		leftToUser: "trust the project's folder when Gemini CLI asks; it runs hooks nowhere else",
 	}
 	cursor = Host{

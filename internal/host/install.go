@@ -58,6 +58,13 @@ func (s *settings) installNotes(o Options) (notes []string) {
 	if key := s.switchedOff(); key != "" {
 		notes = append(notes, fmt.Sprintf("change %q in %s, which switches every hook off", key, s.path))
 	}
+	for _, hook := range []string{sessionStart, restore} {
+		if found := s.handlers(hook, o.Program); len(found) > 0 {
+			if err := s.hindrance(found[0]); err != nil {
+				notes = append(notes, err.Error())
+			}
+		}
+	}
 	if o.Nexus && h.Name != claude.Name {
 		notes = append(notes, "run `base nexus record` on subagents' reports yourself; the hook for them is Claude Code's alone")
 	}

@@ -139,3 +139,25 @@ func TestOnlyOurOwnCommandsAreOurs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEntryThatCannotRunIsPointedOut(t *testing.T) {
+	for _, c := range []struct {
+		host                   Host
+		matcher, timeout, want string
+	}{
+		{claude, "startup|resume", "10", ""},
+		{claude, "compact", "10", `remove "matcher"`},
+		{gemini, "startup|resume", "10000", `remove "matcher"`},
+		{gemini, "startup", "10", `change "timeout": 10 to 30000`},
+		{gemini, "*", "10000", ""},
+	} {
+		p := newProject(t, c.host, `{"hooks":{"SessionStart":[{"matcher":"`+c.matcher+`","hooks":[{"command":"base hook session-start","timeout":`+c.timeout+`}]}]}}`)
+		plan, err := c.host.PlanInstall(p.options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if notes := strings.Join(plan.Notes, "\n"); !strings.Contains(notes, c.want) || strings.Contains(notes, "base's hook") != (c.want != "") {
+			t.Errorf("%s, %s, %s: got %q, want %q", c.host.Name, c.matcher, c.timeout, notes, c.want)
+		}
+	}
+}

@@ -1,6 +1,11 @@
 package host
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/tidwall/gjson"
+)
 
 // Installation is a settings file that runs base at session start, or that
 // cannot be read to tell.
@@ -37,7 +42,28 @@ func (s *settings) problem(h handler) error {
 	if !runnable(h.program) {
 		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)
 	}
+	return s.hindrance(h)
+}
+
+// hindrance returns what keeps an entry that the user wrote from running in a
+// new session. The host would say nothing of it.
+func (s *settings) hindrance(h handler) error {
+	if matcher := h.entry.member("matcher").Str; !s.host.matchesStartup(matcher) {
+		return fmt.Errorf("remove \"matcher\": %q from base's hook in %s: %s never runs it for a new session", matcher, s.path, s.host.Title)
+	}
+	oneSecond := float64(s.host.timeout / timeoutSeconds)
+	if timeout := h.member("timeout"); timeout.Type == gjson.Number && timeout.Num > 0 && timeout.Num < oneSecond {
+		return fmt.Errorf("change \"timeout\": %s to %d for base's hook in %s: %s would end it within a second", timeout.Raw, s.host.timeout, s.path, s.host.Title)
+	}
 	return nil
+}
+
+func (h Host) matchesStartup(matcher string) bool {
+	if matcher == "" || matcher == "*" || matcher == "startup" {
+		return true
+	}
+	matches, err := regexp.MatchString(matcher, "startup")
+	return !h.exactMatcher && (matches || err != nil) // the host's patterns may go beyond Go's
 }
 
 func (h Host) hasHook(project string) bool {
