@@ -67,10 +67,17 @@ func At(text string, zone *time.Location) (time.Time, error) {
 	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if t, err := time.ParseInLocation(layout, spelled, zone); err == nil && t.Year() >= firstYear {
-			return t, nil
+			asWritten, _ := time.Parse(layout, spelled) // it has just been parsed
+			return notEarly(t, asWritten), nil
 		}
 	}
 	return time.Time{}, unreadable("time", text)
+}
+
+// notEarly moves a time that the clocks skip to after the change, not before it.
+func notEarly(t, asWritten time.Time) time.Time {
+	wall := func(t time.Time) time.Time { _, offset := t.Zone(); return t.Add(time.Duration(offset) * time.Second) }
+	return t.Add(max(0, wall(asWritten).Sub(wall(t))))
 }
 
 // firstYear keeps out slips such as 0026, and the zero time, which means unknown.

@@ -53,3 +53,19 @@ func TestUnreadableTimesAreRefusedWithTheForms(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeThatTheClocksSkipComesAfterTheChange(t *testing.T) {
+	zone, err := time.LoadLocation("America/New_York")
+	if err != nil {
+		t.Skip(err)
+	}
+	for text, want := range map[string]string{
+		"2027-03-14 02:30":          "2027-03-14T03:30:00-04:00",
+		"2027-03-14 01:30":          "2027-03-14T01:30:00-05:00",
+		"2027-03-14T02:30:00+09:00": "2027-03-14T02:30:00+09:00",
+	} {
+		if got, err := At(text, zone); err != nil || got.Format(time.RFC3339) != want {
+			t.Errorf("%s: got %v, %v, want %s", text, got, err, want)
+		}
+	}
+}
