@@ -122,11 +122,11 @@ func listItems(c *call, kind handoff.Kind) error {
 		return err
 	}
 	items, err := service.List(c.ctx, handoff.Filter{Kind: kind, Project: c.String("project"), ADR: c.String("adr"), All: c.Bool("all")})
-	if err != nil {
+	if err != nil && len(items) == 0 {
 		return err
 	}
 	header := []string{"slug", "project", "lane", "status", "tier", "age", "until", "doc"}
-	return printList(c, items, fmt.Sprintf("No %ss.", kind), header, func(item handoff.Item) []string {
+	row := func(item handoff.Item) []string {
 		doc, until := item.Doc, ""
 		if item.Status != handoff.Archived && item.DocMissing() {
 			doc += " (missing)"
@@ -135,7 +135,8 @@ func listItems(c *call, kind handoff.Kind) error {
 			until = item.ResurfaceAt.Local().Format(time.DateOnly)
 		}
 		return []string{item.Slug, item.Project, item.Lane, string(item.Status), item.Tier, plain.Age(item.CreatedAt, c.now()), until, doc}
-	})
+	}
+	return cmp.Or(printList(c, items, fmt.Sprintf("No %ss.", kind), header, row), err)
 }
 
 func showItem(c *call, kind handoff.Kind) error {

@@ -77,12 +77,12 @@ func FuzzSectionTextStaysInItsSection(f *testing.F) {
 }
 
 func TestEmptyAndPlaceholders(t *testing.T) {
-	for _, text := range []string{"", " \n", "<!-- fill in -->", "-\n1.", "```\n```", "\u200b"} {
+	for _, text := range []string{"", " \n", "<!-- fill in -->", "-\n1.", "```\n```", "\u200b", "---", "&nbsp;", "- [ ]", "| |\n|---|", ">"} {
 		expect(t, text, Check(with(Pending, text), nil), "Empty required section: Pending Work / Open Loops")
 	}
 	for text, found := range map[string]string{
 		"TBD": "TBD", "todo.": "todo.", "...": "...", "1. Ship it.\n2. **FIXME**": "**FIXME**", "- [ ] …": "[ ] …",
-		"- [agent-chose] <placeholder>": "<placeholder>",
+		"- [agent-chose] <placeholder>": "<placeholder>", "### Open\n\nTBD": "TBD",
 	} {
 		expect(t, text, Check(with(Pending, text), nil), "Placeholder found: '"+found+"' in Pending Work / Open Loops")
 	}
@@ -117,6 +117,7 @@ func TestEvidencePaths(t *testing.T) {
 		".gitignore": ".gitignore", "cmd/*.go": "cmd/*.go", "/var/log/x.log": "/var/log/x.log", "app/(shop)/page.tsx": "app/(shop)/page.tsx",
 		"go test ./x": "", "./...": "", "https://example.com/a.md": "", "v1.2": "", "1.2.3-rc.1": "", "go1.26.8": "", "os.Exit": "", "ADR-0.0.65": "",
 		"--file=a.txt": "", "github.com/a/b": "", "origin/main": "", "3/7": "", "/clear": "", "signal.max_chars": "", ".go": "", "main..fix/x": "",
+		"feature/dark-mode": "", "feature/a.go": "feature/a.go", "/api/v1/users": "", "application/json": "", "Node.js": "", "a/b#12": "",
 	} {
 		got := Parse(with(Evidence, "See `"+code+"`.\n<!-- `hidden.go` -->\n```\n`fenced.go`\n```")).evidencePaths()
 		expect(t, code, got, strings.Fields(want)...)

@@ -38,6 +38,10 @@ var (
 			`^[\d./%-]+$`,                                 // a number, a ratio, a date
 			`(?:^|/)v?\d+(?:\.[\dx]+)+(?:[-+](?:rc|alpha|beta|dev|pre)[\d.]*)?$`, // a version
 			`^(?:origin|upstream|refs)/|^/[\w-]*$`,                               // a git ref, a slash command
+			`^(?:feat|feature|fix|bugfix|hotfix|release|chore|refactor)/[\w-]+$`, // a branch
+			`^/(?:api|v\d+)/[^.]*$`,                                              // a route
+			`^(?:application|text|image|multipart)/(?:json|xml|html|plain|csv|markdown|pdf|png|jpeg|form-data|octet-stream|event-stream|x-[\w-]+|[\w.-]+\+\w+)$`, // a media type
+			`^(?:Node|Next|Nuxt|Vue|React|Three|D3|Express)\.js$`, // a product
 		}, "|"))
 	})
 )
@@ -50,11 +54,13 @@ const fileExtensions = " adoc bash bat bin c cc cfg cjs clj cmake conf cpp cs cs
 
 // citedPath returns the path that a code span names, if it names one.
 func citedPath(code string) (string, bool) {
-	cited := placeInFile().ReplaceAllString(strings.TrimSpace(code), "")
-	if notAPath().MatchString(cited) {
+	code = strings.TrimSpace(code)
+	cited := placeInFile().ReplaceAllString(code, "")
+	extension := path.Ext(cited)
+	isIssue := extension == "" && strings.TrimRight(code, "0123456789") == cited+"#" // owner/repo#12
+	if isIssue || notAPath().MatchString(cited) {
 		return "", false
 	}
-	extension := path.Ext(cited)
 	if strings.Contains(cited, "/") {
 		return cited, true
 	}

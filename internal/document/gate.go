@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -46,15 +47,33 @@ func (d *Document) absentSections() []string {
 	return append(missing, empty...)
 }
 
-// isEmpty is also true of bare list markers, fences and invisible characters.
+// isEmpty is also true of bare markup: list markers, checkboxes, fences, rules,
+// table borders and invisible characters.
 func isEmpty(text string) bool {
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("&nbsp;", " ", "<br>", " ", "<br/>", " ").Replace(text)) {
 		line, _ = cutMarker(line)
-		if !isFence(line) && strings.ContainsFunc(line, func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }) {
+		if !isFence(line) && strings.ContainsFunc(line, isContent) {
 			return false
 		}
 	}
 	return true
+}
+
+func isContent(r rune) bool {
+	return unicode.IsGraphic(r) && !unicode.IsSpace(r) && !strings.ContainsRune("-_*=#>|:[]`", r)
+}
+
+// withoutHeadings returns a section's text less its subheadings, which a template
+// supplies.
+func (d *Document) withoutHeadings(name Section) string {
+	at, _ := d.section(name)
+	var headings []span
+	for _, h := range d.body.headings {
+		if h.start >= at.start && h.end <= at.end && d.body.visible[h.start] == '#' {
+			headings = append(headings, span{h.start - at.start, h.end - at.start})
+		}
+	}
+	return strings.TrimSpace(blank(at.of(d.body.visible), headings))
 }
 
 // placeholders finds sections and items that hold nothing else. A sentence that
@@ -64,7 +83,7 @@ func (d *Document) placeholders() []string {
 	for _, name := range append(Required(), SettledRulings) {
 		texts := listItems(d.prose(name), true)
 		if len(texts) == 0 {
-			texts = []string{d.Text(name)}
+			texts = []string{cmp.Or(d.withoutHeadings(name), d.Text(name))}
 		}
 		for _, text := range texts {
 			labelsOthers := len(texts) > 1 && strings.HasSuffix(text, ":")

@@ -133,7 +133,7 @@ func (a *author) writeDocument(ctx context.Context, t transaction) error {
 	for a.front.Timestamp = t.now.UTC(); ; a.front.Timestamp = a.front.Timestamp.Add(time.Second) {
 		a.Slug = a.front.Timestamp.Format(stampLayout) + a.slug
 		a.Doc = filepath.Join(a.dir, a.Slug+".md")
-		_, taken, err := t.item(ctx, iriOf(a.Slug))
+		_, taken, err := t.holder(ctx, a.Slug)
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (s Service) namedParents(ctx context.Context, e *entry, refs []string) ([]p
 }
 
 func (s Service) namedParent(ctx context.Context, e *entry, ref string) (parent, error) {
-	matchers := []matcher{bySlug, byShortSlug, s.byPath}
+	matchers := []matcher{bySlug, byShortSlug, byListedSlug, s.byPath}
 	path := files.From(s.Tiers.Dir, ref)
 	if !files.IsRegular(path) {
 		matchers = append(matchers, byFileName)
@@ -112,7 +112,7 @@ func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, co
 	}
 	var loose []Ruling
 	for _, p := range parents {
-		if p.iri == iriOf(e.Slug) || slices.ContainsFunc(e.parents, func(q parent) bool { return q.iri == p.iri && q.doc == p.doc }) {
+		if p.iri == e.iri() || slices.ContainsFunc(e.parents, func(q parent) bool { return q.iri == p.iri && q.doc == p.doc }) {
 			continue
 		}
 		e.parents, loose = append(e.parents, p), append(loose, p.rulings...)
@@ -136,7 +136,7 @@ func (t transaction) impliedParents(ctx context.Context, e *entry, continueRepla
 		return nil, err
 	}
 	existing := keep(all, func(item Item) bool {
-		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.Slug != e.Slug
+		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.iri() != e.iri()
 	})
 	var chosen []Item
 	if continueReplaced {
@@ -145,7 +145,7 @@ func (t transaction) impliedParents(ctx context.Context, e *entry, continueRepla
 		chosen = keep(existing, Filter{ADR: e.adr}.admits)
 		chosen = chosen[:min(1, len(chosen))]
 	}
-	if len(chosen) == 0 && len(existing) > 0 && warnOfRoot && !e.repointed {
+	if len(chosen) == 0 && len(existing) > 0 && warnOfRoot && !e.exists() {
 		e.warnf("this handoff is a chain root and inherits no rulings, though '%s' has %d before it; the newest is %s (link with --continue or --continues-from)",
 			e.Project, len(existing), existing[0].Slug)
 	}

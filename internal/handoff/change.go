@@ -18,7 +18,9 @@ type Change struct {
 	Status   Status   `json:"status"`
 	Reopened []string `json:"reopened,omitempty"`
 	LeftOpen []string `json:"leftOpen,omitempty"` // the project's handoffs in other lanes and tiers
-	Warnings []string `json:"warnings,omitempty"`
+	// ReplacedDoc is the other document that the slug pointed at until now.
+	ReplacedDoc string   `json:"replacedDoc,omitempty"`
+	Warnings    []string `json:"warnings,omitempty"`
 
 	lines []string
 }

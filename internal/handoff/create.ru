@@ -23,8 +23,8 @@ WHERE {
   OPTIONAL { ?prior ops:project ?itsProject }
   OPTIONAL { ?prior ops:name ?itsName }
   OPTIONAL { ?prior ops:lane ?itsLane }
-  FILTER (LCASE(STR(COALESCE(?itsProject, ?itsName))) = LCASE(?project))
-  FILTER (LCASE(STR(COALESCE(?itsLane, ""))) = LCASE(COALESCE(?lane, "")))
+  FILTER (LCASE(UCASE(STR(COALESCE(?itsProject, ?itsName)))) = LCASE(UCASE(?project)))
+  FILTER (LCASE(UCASE(STR(COALESCE(?itsLane, "")))) = LCASE(UCASE(COALESCE(?lane, ""))))
 
   OPTIONAL { GRAPH ?itsGraph { ?prior a ops:Handoff } }
   BIND (COALESCE(?itsGraph, ?graph) AS ?home)

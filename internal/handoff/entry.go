@@ -30,8 +30,14 @@ type entry struct {
 	inherited []Ruling // already booked by the parents' chains
 	rulings   []Ruling // for the entry to book
 
-	authored, repointed bool
-	warnings            []string
+	authored  bool
+	unwritten bool // its file does not exist
+	warnings  []string
+}
+
+// exists reports whether the entry has turned out to be a node that the tier has already.
+func (e *entry) exists() bool {
+	return e.node != nil
 }
 
 // newEntry settles the tier, project and lane, and notes where the checkout stands.
@@ -126,11 +132,11 @@ func (t transaction) create(ctx context.Context, e *entry) error {
 	bindings := e.bindings()
 	// The text is part of the name so that two revisions at one instant stay apart.
 	bindings["revision"] = node.IRI("revision", digest(e.Slug+"\n"+t.now.String()+"\n"+e.Doc+"\n"+e.text))
-	if err := t.update(ctx, "create.ru", iriOf(e.Slug), bindings); err != nil {
+	if err := t.update(ctx, "create.ru", e.iri(), bindings); err != nil {
 		return err
 	}
 	for _, p := range e.parents {
-		if err := t.update(ctx, "link.ru", iriOf(e.Slug), query.Bindings{"parent": p.iri}); err != nil {
+		if err := t.update(ctx, "link.ru", e.iri(), query.Bindings{"parent": p.iri}); err != nil {
 			return err
 		}
 	}
@@ -141,7 +147,7 @@ func (t transaction) create(ctx context.Context, e *entry) error {
 	if err != nil {
 		return err
 	}
-	return book.add(ctx, iriOf(e.Slug), filepath.Base(e.Doc), without(e.rulings, e.inherited))
+	return book.add(ctx, e.iri(), filepath.Base(e.Doc), without(e.rulings, e.inherited))
 }
 
 func (e *entry) report(archived []Item) *Change {
@@ -159,10 +165,26 @@ func (e *entry) report(archived []Item) *Change {
 	if e.authored {
 		change.say("document: %s", e.Doc)
 	}
-	if e.repointed {
-		change.say("updated in place; any earlier text is kept: %s", e.Command("history"))
+	if e.exists() {
+		e.reportReplaced(change)
 	}
 	return change
+}
+
+// reportReplaced names a document that no longer surfaces because the entry has
+// its slug, as when a/spec.md is followed by b/spec.md.
+func (e *entry) reportReplaced(change *Change) {
+	change.say("updated in place; any earlier text is kept: %s", e.Command("history"))
+	old := e.tier.Absolute(e.node.Text("handoffDoc"))
+	if old == "" || e.tier.Relative(old) == e.tier.Relative(e.Doc) {
+		return
+	}
+	change.ReplacedDoc = old
+	words := []string{"base", "fork", "create", "--doc", old, "--project", e.Project, "--slug", "NAME"}
+	if e.Tier == "global" {
+		words = append(words, "-g")
+	}
+	change.say("no longer registered: %s (keep it too: %s)", old, plain.Command(words...))
 }
 
 // reportOtherTier runs after the commit, so a fault there is only a warning.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,11 @@ type matcher func(item Item, ref string) bool
 func bySlug(item Item, ref string) bool      { return item.Slug == ref }
 func byShortSlug(item Item, ref string) bool { return item.shortSlug() == ref }
 
+// byListedSlug takes a slug as lists print it, with its white space tidied.
+func byListedSlug(item Item, ref string) bool {
+	return plain.Line(item.Slug) == ref || plain.Line(item.shortSlug()) == ref
+}
+
 // byFileName takes a document's name in any folder, since documents are copied about.
 func byFileName(item Item, ref string) bool {
 	return item.Doc != "" && filepath.Base(item.Doc) == filepath.Base(ref)
@@ -46,7 +52,7 @@ func (s Service) byPath(item Item, ref string) bool {
 
 // refMatchers are for reading, where a generous guess harms nothing.
 func (s Service) refMatchers() []matcher {
-	return []matcher{bySlug, byShortSlug, s.byPath, byFileName, byProject}
+	return []matcher{bySlug, byShortSlug, byListedSlug, s.byPath, byFileName, byProject}
 }
 
 // found is the item that a reference names.
@@ -70,7 +76,7 @@ func (s Service) find(ctx context.Context, kind Kind, ref string, matchers ...ma
 	var all []Item
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		items, err := s.read(ctx, tier, "all.rq")
-		if err != nil && len(keep(all, func(item Item) bool { return item.Slug == ref })) == 0 {
+		if err != nil && len(keep(all, func(item Item) bool { return bySlug(item, ref) || byShortSlug(item, ref) })) == 0 {
 			return found{}, err // a damaged global tier must not hide a workspace's item
 		}
 		all = append(all, items...)
@@ -84,12 +90,14 @@ func pick(all []Item, kind Kind, ref string, matchers []matcher) (found, error) 
 	for _, matches := range matchers {
 		hits := keep(ofKind, func(item Item) bool { return matches(item, ref) })
 		nearest := keep(hits, func(item Item) bool { return item.tier == hits[0].tier })
-		if len(nearest) == 1 {
-			return found{nearest[0], len(hits) > 1}, nil
+		if len(nearest) == 0 {
+			continue
 		}
-		if len(nearest) > 1 {
+		if slices.ContainsFunc(nearest, func(item Item) bool { return item.Slug != nearest[0].Slug }) {
 			return found{}, ambiguous(ref, nearest)
 		}
+		// Imported nodes can share a slug, and then no reference tells them apart.
+		return found{slices.MinFunc(nearest, listOrder), len(hits) > len(nearest)}, nil
 	}
 	var known []string
 	for _, item := range all {

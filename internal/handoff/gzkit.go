@@ -14,7 +14,7 @@ import (
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
-	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/textfile"
 )
 
@@ -117,7 +117,7 @@ func (f *gzFolder) readRulings(path string) error {
 			bad = append(bad, i+1)
 			continue
 		}
-		booked, _ := node.ParseTime(record.TS)
+		booked, _ := ops.ParseTime(record.TS)
 		f.rulings = append(f.rulings, Ruling{Booked: booked, Source: record.Source, Text: record.Text})
 	}
 	if len(bad) > 0 {

@@ -55,7 +55,7 @@ func TestRandomLifecycles(t *testing.T) {
 		if verb := random.IntN(7); verb < 3 || len(before) == 0 {
 			change = must(s.Register(ctx, Registration{
 				Kind: Kind(oneOf("handoff", "handoff", "fork")), Doc: oneOf("a.md", "b.md", "c.md"), Force: true,
-				Project: oneOf("café", "CAFÉ", "api"), Lane: oneOf("", "", "x", "X"),
+				Project: oneOf("οδός", "ΟΔΌΣ", "İş", "iş"), Lane: oneOf("", "", "ß", "SS"),
 			}))
 		} else if item := before[random.IntN(len(before))]; verb == 3 {
 			change = must(s.Archive(ctx, item.Kind, item.Slug))
@@ -141,5 +141,26 @@ func BenchmarkRegister(b *testing.B) {
 				must(s.Register(b.Context(), Registration{Doc: "plan.md", Slug: fmt.Sprint("s", i)}))
 			}
 		})
+	}
+}
+
+func TestADamagedGlobalTierHidesNothingInTheWorkspace(t *testing.T) {
+	s, ctx := newService(t), t.Context()
+	must(s.Author(ctx, newDraft("here", "None.")))
+	global := Service{Tiers: s.Tiers, Global: true, Now: time.Now}
+	must(global.Register(ctx, Registration{Doc: "plan.md"}))
+	for _, table := range must(filepath.Glob(filepath.Join(s.Tiers.Global.Dir(), "store", "*", "*.sst"))) {
+		must(0, os.Remove(table))
+	}
+	s.Tiers = must(tiers.Find(s.Tiers.Dir))
+	t.Cleanup(func() { must(0, s.Tiers.Close()) })
+
+	if items, err := s.List(ctx, Filter{}); len(items) != 1 || err == nil {
+		t.Errorf("List gave %d items and the error %v; want the workspace's one, and an error", len(items), err)
+	}
+	for _, ref := range []string{"", "here"} {
+		if _, err := s.Resume(ctx, ref, Filter{}); err != nil {
+			t.Errorf("Resume(%q): %v", ref, err)
+		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/node"
 	"github.com/base/base/query"
 )
 
@@ -50,11 +49,11 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 			return err
 		}
 		newest := folder.newest()
-		if newest < 0 || folder.docs[newest].repointed || slices.ContainsFunc(before, func(item Item) bool { return item.isOpenIn(template.Project) }) {
+		if newest < 0 || folder.docs[newest].exists() || slices.ContainsFunc(before, func(item Item) bool { return item.isOpenIn(template.Project) }) {
 			return nil
 		}
 		result.Opened = folder.docs[newest].Slug
-		return t.open(ctx, Item{node: &node.Node{IRI: iriOf(result.Opened)}}, t.now)
+		return t.open(ctx, folder.docs[newest].Item, t.now)
 	})
 	return result, err
 }
@@ -67,7 +66,7 @@ func (t transaction) importDocuments(ctx context.Context, folder *gzFolder, resu
 	}
 	for i, parents := range folder.parents() {
 		for _, p := range parents {
-			if err := t.update(ctx, "link.ru", iriOf(folder.docs[i].Slug), query.Bindings{"parent": iriOf(folder.docs[p].Slug)}); err != nil {
+			if err := t.update(ctx, "link.ru", folder.docs[i].iri(), query.Bindings{"parent": folder.docs[p].iri()}); err != nil {
 				return err
 			}
 		}
@@ -76,22 +75,22 @@ func (t transaction) importDocuments(ctx context.Context, folder *gzFolder, resu
 }
 
 func (t transaction) importDocument(ctx context.Context, e *entry, result *Imported) error {
-	holder, taken, err := t.item(ctx, iriOf(e.Slug))
+	holder, taken, err := t.holder(ctx, e.Slug)
 	if err != nil {
 		return err
 	}
 	// It is the same handoff even if it has become a fork, or came in from another lane.
-	if e.repointed = taken && sameName(holder.Project, e.Project); !e.repointed {
-		if err := t.claimSlug(ctx, e, false); err != nil {
-			return err
-		}
+	if taken && sameName(holder.Project, e.Project) {
+		e.node = holder.node
+	} else if err := t.claimSlug(ctx, e, false); err != nil {
+		return err
 	}
-	if e.repointed {
+	if e.exists() {
 		result.Present++
 		return nil
 	}
 	result.Handoffs = append(result.Handoffs, e.Slug)
-	return t.update(ctx, "import.ru", iriOf(e.Slug), e.bindings())
+	return t.update(ctx, "import.ru", e.iri(), e.bindings())
 }
 
 // importRulings returns how many were new. gzkit carries its whole file of
@@ -116,7 +115,7 @@ func (t transaction) importRulings(ctx context.Context, folder *gzFolder) (int, 
 		if i == newest {
 			filed = folder.rulings
 		}
-		if err := book.add(ctx, iriOf(doc.Slug), name, slices.Concat(filed, doc.rulings)); err != nil {
+		if err := book.add(ctx, doc.iri(), name, slices.Concat(filed, doc.rulings)); err != nil {
 			return 0, err
 		}
 	}

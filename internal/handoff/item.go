@@ -10,6 +10,10 @@ import (
 	"cmp"
 	"strings"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
@@ -96,6 +100,14 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 	return item
 }
 
+// iri names the item's node. An adopted node keeps the name that it came with.
+func (i Item) iri() rdf.Term {
+	if i.node != nil {
+		return i.node.IRI
+	}
+	return iriOf(i.Slug)
+}
+
 // StatusAt returns the status that the item has at another time, if nothing changes it.
 func (i Item) StatusAt(now time.Time) Status {
 	switch {
@@ -125,9 +137,18 @@ func (i Item) Command(verb string) string {
 	return plain.Command(append(words, i.Slug)...)
 }
 
-// sameName compares projects and lanes as create.ru does.
+// sameName compares projects and lanes. It must agree with create.ru, or a create
+// would archive one handoff and report another.
 func sameName(a, b string) bool {
-	return strings.ToLower(a) == strings.ToLower(b) //nolint:staticcheck // EqualFold is not what LCASE does
+	return a == b || caseless(a) == caseless(b)
+}
+
+// caseless is SPARQL's LCASE(UCASE(name)), under which "Straße" is "STRASSE".
+func caseless(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name)
+	}
+	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(name))
 }
 
 // isOpenIn reports whether the item is a handoff of the project that is open or snoozed.
@@ -138,7 +159,7 @@ func (i Item) isOpenIn(project string) bool {
 // rivals returns the items that cannot stay open beside i.
 func (i Item) rivals(items []Item) []Item {
 	return keep(items, func(other Item) bool {
-		return i.Kind == Handoff && other.Slug != i.Slug && other.isOpenIn(i.Project) && sameName(other.Lane, i.Lane)
+		return i.Kind == Handoff && other.iri() != i.iri() && other.isOpenIn(i.Project) && sameName(other.Lane, i.Lane)
 	})
 }
 

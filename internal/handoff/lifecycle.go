@@ -144,7 +144,7 @@ func byIRI(items []Item) map[rdf.Term]Item {
 
 // change finds a slug's tier, and calls fn there with the item as it is under the lock.
 func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(transaction, Item, *Change) error) (*Change, error) {
-	target, err := s.find(ctx, kind, slug, bySlug, byShortSlug)
+	target, err := s.find(ctx, kind, slug, bySlug, byShortSlug, byListedSlug)
 	if err != nil {
 		return nil, err
 	}
@@ -165,13 +165,13 @@ func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(tra
 }
 
 func (t transaction) open(ctx context.Context, item Item, resurfaceAt time.Time) error {
-	return t.update(ctx, "status.ru", item.node.IRI, query.Bindings{
+	return t.update(ctx, "status.ru", item.iri(), query.Bindings{
 		"status": rdf.String(string(Open)), "resurfaceAt": node.Time(resurfaceAt),
 	})
 }
 
 func (t transaction) archive(ctx context.Context, item Item) error {
-	return t.update(ctx, "status.ru", item.node.IRI, query.Bindings{
+	return t.update(ctx, "status.ru", item.iri(), query.Bindings{
 		"status": rdf.String(string(Archived)), "resurfaceAt": node.Time(item.ResurfaceAt), "archivedAt": node.Time(t.now),
 	})
 }

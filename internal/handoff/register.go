@@ -13,7 +13,7 @@ import (
 
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 )
@@ -76,6 +76,7 @@ func (e *entry) describe(r Registration, dir string) error {
 	text, err := textfile.Read(e.Doc, documentLimit)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && r.Force:
+		e.unwritten = true
 		e.warnf("%s does not exist yet", e.Doc)
 	case errors.Is(err, fs.ErrNotExist):
 		return plain.WithHint(fmt.Errorf("the document %s does not exist", e.Doc), "write it first, or pass --force to register the path anyway")
@@ -104,14 +105,17 @@ func stem(path string) string {
 // self. A default slug moves out of the way; one that was asked for is refused.
 func (t transaction) claimSlug(ctx context.Context, e *entry, explicit bool) error {
 	for base, attempt := "", 1; ; attempt++ {
-		holder, taken, err := t.item(ctx, iriOf(e.Slug))
+		holder, taken, err := t.holder(ctx, e.Slug)
 		if err != nil || !taken {
 			return err
 		}
 		difference := e.differenceFrom(holder)
 		switch {
 		case difference == "":
-			e.repointed = true
+			e.node = holder.node
+			if e.unwritten && e.tier.Relative(holder.Doc) == e.tier.Relative(e.Doc) { // the stored copy is the only one
+				e.text, e.NextStep = holder.node.Text("documentText"), holder.NextStep
+			}
 			return nil
 		case explicit:
 			return slugTaken(holder)
@@ -128,11 +132,11 @@ func (t transaction) claimSlug(ctx context.Context, e *entry, explicit bool) err
 func (i Item) differenceFrom(holder Item) string {
 	switch {
 	case !sameName(i.Project, holder.Project):
-		return cmp.Or(node.Slugify(i.Project), "project")
+		return cmp.Or(ops.Slugify(i.Project), "project")
 	case i.Kind != holder.Kind:
 		return string(i.Kind)
 	case !sameName(i.Lane, holder.Lane):
-		return cmp.Or(node.Slugify(i.Lane), "main")
+		return cmp.Or(ops.Slugify(i.Lane), "main")
 	}
 	return ""
 }

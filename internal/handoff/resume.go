@@ -95,14 +95,15 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 		return nil, err
 	}
 	doc, now := document.Parse(shown.Text), s.Now()
+	written := target.origin(doc.Front)
 	r := &Resumption{
-		Shown: *shown, Path: shown.Doc, Age: plain.Age(shown.CreatedAt, now), Staleness: stalenessOf(now.Sub(shown.CreatedAt)),
+		Shown: *shown, Path: shown.Doc, Age: plain.Age(written.at, now), Staleness: stalenessOf(now.Sub(written.at)),
 		Structured: doc.Structured(), NextSteps: append([]string{}, doc.Steps()...), FirstNextStep: doc.FirstStep(),
 		Decisions: append([]document.Decision{}, doc.Decisions()...),
 	}
 	r.NeedsVerification = r.Staleness == Stale || r.Staleness == VeryStale
 	r.Steps = s.citedSteps(ctx, r.NextSteps)
-	if r.Drift, err = s.drift(ctx, target.Item); err != nil {
+	if r.Drift, err = s.drift(ctx, target.Item, written); err != nil {
 		r.Warnings = append(r.Warnings, "cannot tell what was committed since: "+err.Error())
 	}
 	return r, s.view(ctx, target.tier, func(t transaction) error {
@@ -125,13 +126,14 @@ func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (f
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
 	items, err := s.List(ctx, filter)
-	if err != nil {
-		return found{}, err
-	}
 	if len(items) == 0 {
-		return found{}, plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all")
+		return found{}, cmp.Or(err, plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all"))
 	}
-	return found{Item: s.nearest(items)}, nil
+	target := found{Item: s.nearest(items)}
+	if target.tier == s.Tiers.Workspace { // as in find, the global tier's fault does not hide it
+		return target, nil
+	}
+	return target, err
 }
 
 // nearest prefers what is not archived, then this project, this lane and the
@@ -166,25 +168,41 @@ func (s Service) citedSteps(ctx context.Context, texts []string) []Step {
 	return steps
 }
 
+// origin is when, and where in the repository, a handoff was written.
+type origin struct {
+	at time.Time
+	git.Position
+}
+
+// origin is the item's registration, unless its document says that it is older:
+// registering last month's handoff must not make it fresh.
+func (i Item) origin(front document.FrontMatter) origin {
+	const slack = time.Minute // between writing a document and registering it
+	if !front.Timestamp.IsZero() && (i.CreatedAt.IsZero() || i.CreatedAt.Sub(front.Timestamp) > slack) {
+		return origin{front.Timestamp, git.Position{Branch: front.Branch, Head: front.Commit}}
+	}
+	return origin{i.CreatedAt, git.Position{Branch: i.node.Text("branch"), Head: i.node.Text("head")}}
+}
+
 // drift returns nil where there is no checkout to compare.
-func (s Service) drift(ctx context.Context, item Item) (*Drift, error) {
+func (s Service) drift(ctx context.Context, item Item, written origin) (*Drift, error) {
 	const listed = 10
-	repo, head := git.Find(s.Tiers.Dir), item.node.Text("head")
+	repo := git.Find(s.Tiers.Dir)
 	if repo == nil {
 		return nil, nil
 	}
 	if item.tier != s.Tiers.Workspace { // it may have been written in any repository
-		if has, err := repo.Has(ctx, head); err != nil || !has {
+		if has, err := repo.Has(ctx, item.node.Text("head")); err != nil || !has {
 			return nil, err
 		}
 	}
 	position := repo.Position(ctx)
-	drift := &Drift{BranchThen: item.node.Text("branch"), Branch: position.Branch, Commits: []string{}}
+	drift := &Drift{BranchThen: written.Branch, Branch: position.Branch, Commits: []string{}}
 	drift.BranchChanged = drift.BranchThen != "" && drift.BranchThen != drift.Branch
 	if position.Head == "" {
 		return drift, nil
 	}
-	commits, total, err := repo.CommitsSince(ctx, head, item.CreatedAt, listed)
+	commits, total, err := repo.CommitsSince(ctx, written.Head, written.at, listed)
 	if err != nil {
 		return nil, err
 	}

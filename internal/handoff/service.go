@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -32,28 +33,26 @@ func (f Filter) admits(item Item) bool {
 }
 
 // List returns items from every tier that is read: the open ones, then the
-// snoozed, then the archived, each newest first.
+// snoozed, then the archived, each newest first. If one tier cannot be read, it
+// returns the other's items with the error.
 func (s Service) List(ctx context.Context, filter Filter) ([]Item, error) {
 	name := "unarchived.rq"
 	if filter.All {
 		name = "all.rq"
 	}
 	var items []Item
+	var fault error
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		found, err := s.read(ctx, tier, name)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, keep(found, filter.admits)...)
+		items, fault = append(items, keep(found, filter.admits)...), cmp.Or(fault, err)
 	}
+	slices.SortStableFunc(items, listOrder)
+	return items, fault
+}
+
+func listOrder(a, b Item) int {
 	order := []Status{Open, Snoozed, Archived}
-	slices.SortStableFunc(items, func(a, b Item) int {
-		if a.Status != b.Status {
-			return slices.Index(order, a.Status) - slices.Index(order, b.Status)
-		}
-		return newestFirst(a, b)
-	})
-	return items, nil
+	return cmp.Or(slices.Index(order, a.Status)-slices.Index(order, b.Status), newestFirst(a, b))
 }
 
 func (s Service) read(ctx context.Context, tier *tiers.Tier, name string) (items []Item, err error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/query"
 	"github.com/base/base/tiers"
 )
@@ -52,6 +53,17 @@ func (t transaction) item(ctx context.Context, iri rdf.Term) (item Item, found b
 		return Item{}, false, err
 	}
 	return items[0], true, nil
+}
+
+// holder reads the node that has a slug. The original put slugs into IRIs as they
+// are, so an adopted "fix#12" is not under the name that we would give it.
+func (t transaction) holder(ctx context.Context, slug string) (Item, bool, error) {
+	ours, original := iriOf(slug), ops.IRI(string(Handoff)+"/"+slug)
+	item, found, err := t.item(ctx, ours)
+	if found || err != nil || original == ours || node.Slug(string(Handoff), original) != slug {
+		return item, found, err
+	}
+	return t.item(ctx, original)
 }
 
 // reread is item for one that an earlier transaction found.

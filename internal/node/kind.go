@@ -10,6 +10,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/query"
 	"github.com/base/base/tiers"
 )
@@ -28,7 +29,7 @@ type Kind struct {
 // NewIRI returns an IRI for a new node with this text. Where the plain slug is
 // empty or taken, as for "C++" after "C#", a checksum of the text ends it.
 func (k Kind) NewIRI(ctx context.Context, tx *graph.Tx, text string) (rdf.Term, error) {
-	stem := Slugify(text)
+	stem := ops.Slugify(text)
 	for slug, sum := stem, uint32(0); ; {
 		if slug != "" {
 			iri := IRI(k.Name, slug)
@@ -93,7 +94,7 @@ func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, ch
 }
 
 func (k Kind) find(ctx context.Context, tx *graph.Tx, slug string) (iri rdf.Term, slugs []string, err error) {
-	rows, err := kindStatements.Select(ctx, "of-class.rq", query.Bindings{"class": rdf.IRI(Namespace + k.Class)}, tx)
+	rows, err := kindStatements.Select(ctx, "of-class.rq", query.Bindings{"class": ops.IRI(k.Class)}, tx)
 	for _, row := range rows {
 		slugs = append(slugs, Slug(k.Name, row.Get("node")))
 	}

@@ -1,5 +1,5 @@
-// Package node holds what every kind of node shares: the ops: vocabulary, slugs,
-// times, and running the SPARQL that a package embeds.
+// Package node holds what every kind of node shares: names, times, the due rule,
+// and running the SPARQL that a package embeds. What the tiers need too is in [ops].
 //
 // Declare a [Statements] over the package's .rq and .ru files, name nodes with
 // [IRI], and read them back with [Statements.Nodes].
@@ -18,13 +18,10 @@ import (
 	"github.com/base/base/internal/plain"
 )
 
-// Namespace is what the prefix ops: stands for.
-const Namespace = ops.Namespace
-
 // Prefixes returns the prefixes that every statement, and every user's query, knows.
 func Prefixes() map[string]string {
 	return map[string]string{
-		"ops":  Namespace,
+		"ops":  ops.Namespace,
 		"rdf":  rdf.RDFNamespace,
 		"rdfs": rdf.RDFSNamespace,
 		"xsd":  rdf.XSDNamespace,
@@ -35,7 +32,7 @@ func Prefixes() map[string]string {
 // be any text: what an IRI cannot hold is percent-encoded.
 func IRI(kind, slug string) rdf.Term {
 	var iri strings.Builder
-	iri.WriteString(Namespace + kind + "/")
+	iri.WriteString(ops.Namespace + kind + "/")
 	for slug != "" {
 		r, size := utf8.DecodeRuneInString(slug)
 		if fitsIRI(r) {
@@ -60,7 +57,7 @@ func fitsIRI(r rune) bool {
 // Slug is the inverse of [IRI]. A node that was named some other way gets the
 // last part of its name.
 func Slug(kind string, iri rdf.Term) string {
-	slug, ours := strings.CutPrefix(iri.Value(), Namespace+kind+"/")
+	slug, ours := strings.CutPrefix(iri.Value(), ops.Namespace+kind+"/")
 	if !ours {
 		slug = strings.TrimRight(slug, "/#")
 		slug = slug[strings.LastIndexAny(slug, "/#")+1:]

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/query"
 )
 
@@ -18,9 +19,9 @@ func (r Row) Text(variable string) string {
 	return r.Get(variable).Value()
 }
 
-// Time returns a variable as [ParseTime] reads it.
+// Time returns a variable as [ops.ParseTime] reads it.
 func (r Row) Time(variable string) time.Time {
-	t, _ := ParseTime(r.Text(variable))
+	t, _ := ops.ParseTime(r.Text(variable))
 	return t
 }
 
@@ -105,7 +106,7 @@ func (n *Node) pickTime(name string, better func(a, b time.Time) bool) time.Time
 		if p.name != name {
 			continue
 		}
-		if t, ok := ParseTime(p.value.Value()); ok && (best.IsZero() || better(t, best)) {
+		if t, ok := ops.ParseTime(p.value.Value()); ok && (best.IsZero() || better(t, best)) {
 			best = t
 		}
 	}

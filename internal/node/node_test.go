@@ -6,6 +6,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/query"
 )
 
@@ -17,7 +18,7 @@ func TestSlugsSurviveTheirIRIs(t *testing.T) {
 		"<x>\n{\"#\"}": "%3Cx%3E%0A%7B%22%23%22%7D",
 	} {
 		iri := IRI("handoff", slug)
-		if iri.Value() != Namespace+"handoff/"+encoded || Slug("handoff", iri) != slug {
+		if iri.Value() != ops.Namespace+"handoff/"+encoded || Slug("handoff", iri) != slug {
 			t.Errorf("%q became %s and then %q", slug, iri, Slug("handoff", iri))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/query"
 )
 
@@ -52,7 +53,7 @@ func (s *Statements) Nodes(ctx context.Context, name string, bindings query.Bind
 				nodes = append(nodes, current)
 			}
 		}
-		if local, ok := strings.CutPrefix(solution.Get("property").Value(), Namespace); ok {
+		if local, ok := strings.CutPrefix(solution.Get("property").Value(), ops.Namespace); ok {
 			current.properties = append(current.properties, property{local, solution.Get("value")})
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/ops"
 )
 
 // Time is t as times are stored: an xsd:dateTime in whole seconds. The zero time
@@ -20,9 +19,6 @@ func Instant(t time.Time) rdf.Term {
 	}
 	return rdf.DateTime(t.Truncate(time.Microsecond))
 }
-
-// ParseTime reads a stored time; see [ops.ParseTime].
-func ParseTime(text string) (time.Time, bool) { return ops.ParseTime(text) }
 
 // Due is the one rule for whether a node surfaces. A missing or unreadable time
 // is the zero time, and so is due: hiding the node would lose it.

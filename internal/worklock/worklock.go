@@ -77,7 +77,8 @@ func (s Service) List(ctx context.Context, all bool) ([]Lock, error) {
 	return slices.DeleteFunc(locks, func(l Lock) bool { return !all && l.Status != Held }), nil
 }
 
-// Claim takes a lock for an agent. Claiming one's own lock again changes nothing.
+// Claim takes a lock for an agent, unless another holds it in either tier.
+// Claiming one's own lock again changes nothing.
 func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 	name, agent = strings.TrimSpace(name), strings.TrimSpace(agent)
 	if name == "" || agent == "" || !utf8.ValidString(name+agent) {
@@ -87,6 +88,7 @@ func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 	if err != nil {
 		return Lock{}, err
 	}
+	elsewhere := s.elsewhere(ctx, tier)
 	var lock Lock
 	err = tier.Update(ctx, func(tx *graph.Tx) error {
 		locks, err := read(ctx, tier, tx)
@@ -94,7 +96,7 @@ func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 			return err
 		}
 		var held bool
-		if lock, held = holding(locks, name); held {
+		if lock, held = holding(append(locks, elsewhere...), name); held {
 			return lock.mustBelongTo(agent)
 		}
 		now := s.Now()
@@ -102,6 +104,20 @@ func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 		return lock.write(ctx, tx, now)
 	})
 	return lock, err
+}
+
+// elsewhere returns the locks of the other tier. If that cannot be read, nobody
+// can be relying on its locks, and a claim here goes ahead.
+func (s Service) elsewhere(ctx context.Context, here *tiers.Tier) (locks []Lock) {
+	for _, tier := range s.Tiers.Reading(false) {
+		if tier != here {
+			_ = tier.View(ctx, func(tx *graph.Tx) (err error) {
+				locks, err = read(ctx, tier, tx)
+				return err
+			})
+		}
+	}
+	return locks
 }
 
 // Release gives a lock back. The agent must have registered a CREATE or RESUME
@@ -191,7 +207,7 @@ func (l *Lock) mustBelongTo(agent string) error {
 
 func holding(locks []Lock, name string) (Lock, bool) {
 	for _, lock := range locks {
-		if lock.Name == name && lock.Status == Held {
+		if strings.EqualFold(lock.Name, name) && lock.Status == Held {
 			return lock, true
 		}
 	}
