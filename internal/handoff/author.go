@@ -63,10 +63,24 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 		}
 		return a.writeDocument(ctx, t)
 	})
-	if err != nil && a.written != "" {
-		return nil, errors.Join(err, os.Remove(a.written))
+	if err != nil && a.written {
+		return nil, errors.Join(err, s.withdraw(ctx, a.entry))
 	}
 	return change, err
+}
+
+// withdraw removes the document of a create that failed. A commit can fail after
+// it has taken effect, so the file stays unless its node is known to be absent.
+func (s Service) withdraw(ctx context.Context, e *entry) error {
+	ctx, registered := context.WithoutCancel(ctx), false
+	err := s.view(ctx, e.tier, func(t transaction) (err error) {
+		_, registered, err = t.item(ctx, e.iri())
+		return err
+	})
+	if err != nil || registered {
+		return fmt.Errorf("the document %s was kept", e.Doc)
+	}
+	return os.Remove(e.Doc)
 }
 
 // author is an entry whose document is yet to be written.
@@ -74,9 +88,8 @@ type author struct {
 	*entry
 	slug     string // without the stamp
 	dir      string
-	front    document.FrontMatter
 	sections map[document.Section]string
-	written  string // the file, once it is there
+	written  bool
 }
 
 func (a *author) describe(draft Draft, now time.Time) {
@@ -146,7 +159,7 @@ func (a *author) writeDocument(ctx context.Context, t transaction) error {
 		} else if err != nil {
 			return fmt.Errorf("cannot write the document: %w", err)
 		}
-		a.written = a.Doc
+		a.written = true
 		a.setText(text)
 		return nil
 	}

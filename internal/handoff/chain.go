@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 )
 
@@ -57,6 +58,23 @@ func (s Service) namedParents(ctx context.Context, e *entry, refs []string) ([]p
 		parents = append(parents, p)
 	}
 	return parents, errors.Join(faults...)
+}
+
+// declaredParents resolves the links in a given document's front matter. Such a
+// document is not gated, so one that leads nowhere is only a warning.
+func (s Service) declaredParents(ctx context.Context, e *entry) []parent {
+	var parents []parent
+	for _, ref := range e.front.ContinuesFrom {
+		if beside := files.From(filepath.Dir(e.Doc), ref); files.IsRegular(beside) {
+			ref = beside
+		}
+		if p, err := s.namedParent(ctx, e, ref); err != nil {
+			e.warnf("the document's continues_from was not linked: %v", err)
+		} else {
+			parents = append(parents, p)
+		}
+	}
+	return parents
 }
 
 func (s Service) namedParent(ctx context.Context, e *entry, ref string) (parent, error) {
@@ -154,6 +172,25 @@ func (t transaction) impliedParents(ctx context.Context, e *entry, continueRepla
 		parents = append(parents, item.asParent())
 	}
 	return parents, nil
+}
+
+// warnOfDroppedRulings is for a given document that starts a new chain. That is
+// usual and goes unremarked, unless it ends a chain that was carrying rulings.
+func (t transaction) warnOfDroppedRulings(ctx context.Context, e *entry, replaced []Item) error {
+	if e.authored || e.exists() || len(e.parents) > 0 {
+		return nil
+	}
+	for _, item := range replaced {
+		carried, err := t.carried(ctx, item.iri())
+		if err != nil {
+			return err
+		}
+		if dropped := without(carried, e.rulings); len(dropped) > 0 {
+			e.warnf("this handoff is a chain root, so it does not carry the %s of %s (run it again with --continues-from %s)",
+				plain.Count(len(dropped), "ruling"), item.Slug, plain.Quote(item.Slug))
+		}
+	}
+	return nil
 }
 
 // reference is how a document in dir names the parent in its front matter.

@@ -22,6 +22,7 @@ import (
 type entry struct {
 	Item
 	text       string
+	front      document.FrontMatter
 	agent, adr string
 	mode       document.Mode
 	position   git.Position
@@ -80,14 +81,13 @@ func (e *entry) warnf(format string, args ...any) {
 }
 
 // setText takes the document's text, and what the graph keeps of its content.
-func (e *entry) setText(text string) *document.Document {
+func (e *entry) setText(text string) {
 	doc := document.Parse(text)
-	e.text, e.NextStep = text, doc.FirstStep()
+	e.text, e.front, e.NextStep = text, doc.Front, doc.FirstStep()
 	e.agent, e.mode, e.adr = doc.Front.Agent, doc.Front.Mode, doc.Front.ADR
 	if e.Kind == Handoff {
 		e.rulings = append(e.rulings, rulingsFrom(doc.Rulings())...)
 	}
-	return doc
 }
 
 func (e *entry) bindings() query.Bindings {
@@ -112,6 +112,9 @@ func (s Service) commit(ctx context.Context, e *entry, prepare func(transaction)
 			return err
 		}
 		if before, err = t.items(ctx, "unarchived.rq", nil); err != nil {
+			return err
+		}
+		if err = t.warnOfDroppedRulings(ctx, e, e.rivals(before)); err != nil {
 			return err
 		}
 		return t.create(ctx, e)

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/ops"
@@ -27,20 +26,15 @@ const (
 
 // gzFolder is a folder of gzkit handoffs, read into memory.
 type gzFolder struct {
-	docs     []gzDocument // oldest first
+	docs     []entry // oldest first
 	rulings  []Ruling
 	skipped  []string // names of Markdown files that are no handoffs
 	warnings []string
 }
 
-type gzDocument struct {
-	entry
-	front document.FrontMatter
-}
-
 // isMarker is true of what gzkit writes without anyone having authored it.
-func (d *gzDocument) isMarker() bool {
-	return d.agent == bookmarkAgent || d.front.Abandoned
+func (e *entry) isMarker() bool {
+	return e.agent == bookmarkAgent || e.front.Abandoned
 }
 
 // readGzFolder makes each document an entry like template. It takes the folder of
@@ -71,7 +65,7 @@ func readGzFolder(dir string, template entry) (*gzFolder, error) {
 	if len(folder.docs)+len(folder.rulings) == 0 {
 		return nil, errors.New(strings.Join(append([]string{dir + " holds no gzkit handoff and no ruling"}, folder.warnings[:min(3, len(folder.warnings))]...), "; "))
 	}
-	slices.SortStableFunc(folder.docs, func(a, b gzDocument) int { return a.created.Compare(b.created) })
+	slices.SortStableFunc(folder.docs, func(a, b entry) int { return a.created.Compare(b.created) })
 	return folder, nil
 }
 
@@ -85,8 +79,8 @@ func (f *gzFolder) readDocument(path string, template entry) {
 		skip(err.Error())
 		return
 	}
-	doc := gzDocument{entry: template}
-	if doc.front = doc.setText(text).Front; doc.front.Mode == "" {
+	doc := template
+	if doc.setText(text); doc.front.Mode == "" {
 		skip("it has no front matter with a mode")
 		return
 	}

@@ -164,3 +164,17 @@ func TestADamagedGlobalTierHidesNothingInTheWorkspace(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedCreateRemovesOnlyAnUnregisteredDocument(t *testing.T) {
+	s, ctx := newService(t), t.Context()
+	change := must(s.Author(ctx, newDraft("kept", "None.")))
+	e := must(s.newEntry(ctx, Handoff, "", ""))
+	e.Slug, e.Doc = change.Slug, change.Path
+	if err := s.withdraw(ctx, e); err == nil || e.DocMissing() {
+		t.Errorf("a registered document was withdrawn (error: %v)", err)
+	}
+	e.Slug = "never-committed"
+	if err := s.withdraw(ctx, e); err != nil || !e.DocMissing() {
+		t.Errorf("an unregistered document was left (error: %v)", err)
+	}
+}

@@ -60,7 +60,7 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 
 func (t transaction) importDocuments(ctx context.Context, folder *gzFolder, result *Imported) error {
 	for i := range folder.docs {
-		if err := t.importDocument(ctx, &folder.docs[i].entry, result); err != nil {
+		if err := t.importDocument(ctx, &folder.docs[i], result); err != nil {
 			return err
 		}
 	}

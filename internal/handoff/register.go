@@ -52,6 +52,9 @@ func (s Service) Register(ctx context.Context, r Registration) (*Change, error) 
 	if err != nil {
 		return nil, err
 	}
+	if len(parents) == 0 && e.Kind == Handoff {
+		parents = s.declaredParents(ctx, e)
+	}
 	return s.commit(ctx, e, func(t transaction) error {
 		if err := t.claimSlug(ctx, e, strings.TrimSpace(r.Slug) != ""); err != nil {
 			return err
