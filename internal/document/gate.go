@@ -7,6 +7,9 @@ import (
 	"unicode"
 )
 
+// UnknownPath starts the violation for evidence that cannot be found.
+const UnknownPath = "Referenced file not found: "
+
 // Check is the gate. It returns every violation in text, none of which repeats a
 // secret. The function known says whether a path cited as evidence exists; with
 // nil, evidence is not checked.
@@ -28,7 +31,7 @@ func Check(text string, known func(path string) bool) []string {
 	if known != nil {
 		for _, path := range d.evidencePaths() {
 			if !known(path) {
-				violations = append(violations, "Referenced file not found: "+path)
+				violations = append(violations, UnknownPath+path)
 			}
 		}
 	}

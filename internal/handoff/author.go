@@ -51,7 +51,7 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 	}
 	parents, linkErr := s.namedParents(ctx, e, draft.ContinuesFrom)
 	if err := errors.Join(a.check(s.evidence(ctx)), linkErr); err != nil {
-		return nil, plain.WithHint(err, cmp.Or(plain.HintOf(linkErr), "the handoff was refused and nothing was written; mend all of the above and run it again"))
+		return nil, plain.WithHint(err, cmp.Or(plain.HintOf(linkErr), refusalHint(err)))
 	}
 	tracker := issue.NewTracker(s.Tiers.Dir)
 	for _, name := range []document.Section{document.NextSteps, document.Pending} {
@@ -67,6 +67,14 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 		return nil, errors.Join(err, s.withdraw(ctx, a.entry))
 	}
 	return change, err
+}
+
+func refusalHint(refusal error) string {
+	hint := "the handoff was refused and nothing was written; mend all of the above and run it again"
+	if strings.Contains(refusal.Error(), document.UnknownPath) {
+		hint += " (git add a new file; write what is no path without backticks)"
+	}
+	return hint
 }
 
 // withdraw removes the document of a create that failed. A commit can fail after

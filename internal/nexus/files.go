@@ -12,7 +12,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/task"
 	"github.com/base/base/query"
@@ -24,7 +24,7 @@ const maxTasksFile = 32 << 20
 // worked out each time, so that the graph cannot name a file of its choosing.
 func (e Entry) streamFile() string {
 	id := e.Slug[max(0, len(e.Slug)-idLength):]
-	return fmt.Sprintf(".swarms/streams/%s/handoff-%s-%s.yaml", streamFolder(e.StreamID), e.CreatedAt.UTC().Format("20060102T150405Z"), node.Slugify(id))
+	return fmt.Sprintf(".swarms/streams/%s/handoff-%s-%s.yaml", streamFolder(e.StreamID), e.CreatedAt.UTC().Format("20060102T150405Z"), ops.Slugify(id))
 }
 
 // streamFolder is the id itself if that is a plain name on every system.
@@ -36,7 +36,7 @@ func streamFolder(id string) string {
 	case len(id) <= 80 && strings.Trim(id, safe) == "" && strings.Trim(id, ".") == id && filepath.IsLocal(id):
 		return id
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%s-%08x", node.Slugify(id), crc32.ChecksumIEEE([]byte(id))), "-")
+	return strings.TrimPrefix(fmt.Sprintf("%s-%08x", ops.Slugify(id), crc32.ChecksumIEEE([]byte(id))), "-")
 }
 
 // writeFiles writes what a recorded report's files lack.

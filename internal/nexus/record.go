@@ -11,6 +11,7 @@ import (
 	"github.com/base/base/internal/nexus/schema"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/note"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/task"
 	"github.com/base/base/query"
@@ -182,9 +183,9 @@ func (r recording) settleTask(ctx context.Context, tx *graph.Tx, iri rdf.Term, r
 const idLength = 10
 
 func slugOf(report *schema.Report) string {
-	stem := node.Slugify(plain.Clip(report.TaskID, 40))
+	stem := ops.Slugify(plain.Clip(report.TaskID, 40))
 	if stem == "" {
-		stem = node.Slugify(plain.Clip(report.Agent, 40))
+		stem = ops.Slugify(plain.Clip(report.Agent, 40))
 	}
 	return strings.TrimPrefix(stem+"-"+report.Digest[:idLength], "-")
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
 	"github.com/base/base/tiers"
@@ -155,7 +156,7 @@ func create(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, d Draft, now ti
 		"node": iri, "graph": tier.Graph(), "name": rdf.String(d.Text), "priority": rdf.String(defaultPriority),
 		"number": rdf.Integer(int64(last[0].Int("number")) + 1), "now": node.Time(now),
 	}
-	if project := node.Slugify(d.Project); project != "" {
+	if project := ops.Slugify(d.Project); project != "" {
 		b["project"] = node.IRI("project", project)
 	}
 	return iri, statements.Update(ctx, "create.ru", b, tx)
