@@ -153,7 +153,9 @@ func restoreBackup(c *call) error {
 		return plain.WithHint(fmt.Errorf("%s: %w", c.arg(0), err), "nothing was changed; `base import` adds the quads of an RDF file without checking a sum")
 	case err != nil:
 		return err
-	case c.json:
+	}
+	c.followLedger(c.opened.set)
+	if c.json {
 		return c.printJSON(r)
 	}
 	c.say("Restored %s to the %s tier from %s", plain.Count(r.Quads, "quad"), tier.Name(), c.arg(0))

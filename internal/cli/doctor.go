@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/base/base/internal/doctor"
@@ -24,6 +25,9 @@ func runDoctor(c *call) error {
 	report, err := c.examine(doctor.Options{GlobalOnly: c.global, Repair: c.Bool("repair"), Now: c.now()})
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool { return f.Status == doctor.Repaired }) {
+		c.followLedger(c.opened.set)
 	}
 	if c.json {
 		err = c.printJSON(report)

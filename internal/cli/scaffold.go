@@ -84,6 +84,7 @@ func adoptChanges(c *call) error {
 			"run this in a workspace of the original base; `base import FILE` reads any other RDF file")
 	}
 	if len(adoptions) > 0 {
+		c.followLedger(set)
 		errs = append(errs, c.printAdoptions(adoptions))
 	}
 	return errors.Join(errs...)
