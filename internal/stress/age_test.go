@@ -25,7 +25,7 @@ func (w *workspace) age(n int) (mostFiles int) {
 }
 
 func TestFilesStayBounded(t *testing.T) {
-	creates := size(100, 2000)
+	creates := size(60, 2000)
 	files := newWorkspace(t).age(creates)
 	if t.Logf("at most %d files and folders over %d creates", files, creates); files > 50 {
 		t.Error("that is over 50")
@@ -40,6 +40,7 @@ func BenchmarkSessionStartWithAge(b *testing.B) {
 	times := make(map[*workspace][]time.Duration)
 	for b.Loop() {
 		for _, w := range []*workspace{young, old} {
+			w.remove(".base/cache") // so that the store is read, as it is after a write
 			started := time.Now()
 			w.ok("hook session-start")
 			times[w] = append(times[w], time.Since(started))

@@ -126,7 +126,7 @@ func TestKilledCommandsAreWhollyInOrOut(t *testing.T) {
 				}
 				w.carryOn(v, round)
 			}
-			t.Logf("%d kills, %d of them after the commit", kills, committed)
+			t.Logf("%d kills, %d of them after a change was committed", kills, committed)
 		})
 	}
 }
