@@ -12,7 +12,7 @@ import (
 // What a seek costs, in matches read into a hash table.
 const (
 	seekCost = 12
-	pageCost = 500 // more, for each page that it is the first to read
+	pageCost = 350 // more, for each page that it is the first to read
 	// fewestSeeks are made before a hash table is thought of.
 	fewestSeeks = 8
 	// trustedShare is how much sooner a scan hashes if the planner expects many rows.

@@ -176,7 +176,7 @@ func (p *planner) scanSpread(s *Scan, slot int, rows float64) float64 {
 		return 1 // what is said of one thing is mostly said in one graph
 	case constants == 2:
 		return rows
-	case rows >= sampledRows && p.sampling:
+	case rows >= sampledRows && p.sampling && p.slots[slot].Writers > 1:
 		return rows / p.Dataset.FanOut(pattern, position)
 	case position == dataset.Subject && constants == 1:
 		return rows

@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/base/base/query/internal/algebra"
+)
 
 // state is what the planner knows of the row at a point of a pipeline.
 type state struct {
@@ -180,8 +184,19 @@ func (b *builder) addBlock(n *node) {
 		operator.Body = body.steps
 	case *Slice:
 		operator.Body = body.steps
+		operator.expectEarlyEnd(body.rows / max(b.rows, minRows))
 	}
 	rows := b.rows * blockRows(n.operator, body.rows/max(b.rows, minRows), func(slot int) float64 { return b.domains[slot] })
 	b.narrow(n.possible, rows)
 	b.emit(n.operator, rows)
+}
+
+// expectEarlyEnd lowers the calls expected of the steps that LIMIT will stop,
+// given the rows that they would yield without it.
+func (s *Slice) expectEarlyEnd(rows float64) {
+	if wanted := float64(s.Offset) + float64(s.Limit); s.Limit != algebra.NoLimit && wanted < rows {
+		for _, step := range s.Body {
+			step.Calls *= wanted / rows
+		}
+	}
 }
