@@ -114,7 +114,7 @@ func TestLargeQueries(t *testing.T) {
 }
 
 func TestOneQueryRunsConcurrently(t *testing.T) {
-	store, q := chain(t), must(Prepare(`SELECT ?r { ?s :next/:rank ?r }`, testOptions))
+	store, q := storeOf(t, numbered(2000, ":n# :next :n+ ; :rank # . ")), must(Prepare(`SELECT ?r { ?s :next/:rank ?r }`, testOptions))
 	var group sync.WaitGroup
 	for i := range 8 {
 		group.Go(func() {
