@@ -65,11 +65,11 @@ func wantOpen(t *testing.T, tier *Tier, want string) {
 
 func TestFirstUseAdopts(t *testing.T) {
 	original := nquads(
-		handoff("old", "project=Shop status=open createdAt=2026-01-02T10:00:00+09:00"),
-		handoff("new", "project=shop status=open createdAt=2026-01-02T03:00:00Z"),
-		handoff("undated", "project=shop status=open createdAt=soon"),
-		handoff("lane", "project=shop lane=b status=open"),
-		handoff("fork", "project=shop kind=fork status=open"),
+		handoff("old", "project=STRASSE status=open createdAt=2026-01-02T10:00:00+09:00"),
+		handoff("new", "project=Straße status=open createdAt=2026-01-02T03:00:00Z"),
+		handoff("undated", "project=strasse status=open createdAt=soon"),
+		handoff("lane", "project=strasse lane=b status=open"),
+		handoff("fork", "project=strasse kind=fork status=open"),
 		handoff("twice", "project=web status=archived status=open"),
 		handoff("closed", "project=shop status=finished"),
 		handoff("parked", "project=api status=deferred"),
