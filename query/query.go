@@ -6,8 +6,10 @@
 package query
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/query/internal/algebra"
@@ -43,6 +45,17 @@ type Options struct {
 // included. A variable that is absent, or bound to the zero term, is an ordinary
 // one.
 type Bindings map[string]rdf.Term
+
+// check refuses a name with its sigil. Ignoring it would leave the variable free
+// to match anything.
+func (b Bindings) check() error {
+	for name := range b {
+		if strings.HasPrefix(name, "?") || strings.HasPrefix(name, "$") {
+			return fmt.Errorf("the binding %q names no variable: write it as %q", name, name[1:])
+		}
+	}
+	return nil
+}
 
 // RunOptions are the settings of one run.
 type RunOptions struct {

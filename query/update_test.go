@@ -112,3 +112,18 @@ func TestLoad(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestBindingWithASigilIsRefused(t *testing.T) {
+	store := storeOf(t, before)
+	for _, name := range []string{"?s", "$s"} {
+		o := RunOptions{Bindings: Bindings{name: iri("other")}}
+		if err := apply(t, store, `DELETE WHERE { ?s ?p ?o }`, o); err == nil || contents(t, store) != untouched {
+			t.Errorf("an update with %s gave %v and left %q", name, err, contents(t, store))
+		}
+		view(t, store, func(tx *graph.Tx) {
+			if _, err := results(t, must(Prepare(`ASK { ?s ?p ?o }`, testOptions)), o, tx); err == nil {
+				t.Errorf("a query took %s", name)
+			}
+		})
+	}
+}

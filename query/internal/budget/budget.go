@@ -11,7 +11,7 @@ import (
 )
 
 // ErrMemory is the cause of a request's end at its memory limit.
-var ErrMemory = errors.New("the query needs more memory than its limit")
+var ErrMemory = errors.New("the request needs more memory than its limit")
 
 // Budget belongs to one run of a request, on one goroutine.
 type Budget struct {
@@ -60,7 +60,7 @@ func (b *Budget) Charge(bytes int) bool {
 		return true
 	}
 	if b.err == nil {
-		b.Fail(fmt.Errorf("%w of %s: narrow the query or raise the limit", ErrMemory, size(b.limit)))
+		b.Fail(fmt.Errorf("%w of %s", ErrMemory, size(b.limit)))
 	}
 	return false
 }
@@ -70,9 +70,12 @@ func (b *Budget) Charge(bytes int) bool {
 func (b *Budget) Affords(bytes int) bool { return b.used+int64(bytes) <= b.limit/4 }
 
 func size(bytes int64) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if scale := int64(1) << (30 - 10*i); bytes >= scale && bytes%scale == 0 {
-			return fmt.Sprintf("%d %s", bytes/scale, unit)
+	for _, unit := range []struct {
+		name  string
+		bytes int64
+	}{{"GiB", 1 << 30}, {"GB", 1e9}, {"MiB", 1 << 20}, {"MB", 1e6}, {"KiB", 1 << 10}, {"kB", 1e3}} {
+		if bytes%unit.bytes == 0 {
+			return fmt.Sprintf("%d %s", bytes/unit.bytes, unit.name)
 		}
 	}
 	return fmt.Sprintf("%d bytes", bytes)
