@@ -68,9 +68,6 @@ func Slug(kind string, iri rdf.Term) string {
 	return slug
 }
 
-// Slugify derives a slug from prose; see [ops.Slugify].
-func Slugify(text string) string { return ops.Slugify(text) }
-
 // ErrUnknown is the cause of every error from [Unknown].
 var ErrUnknown = errors.New("no such")
 
