@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"io"
 	"iter"
 
 	"github.com/base/base/graph"
@@ -40,7 +41,11 @@ func exportGraph(c *call) error {
 	if err != nil {
 		return err
 	}
-	w, err := syntax.NewWriter(c.out, format, node.Prefixes())
+	return c.stream(c.ctx, func(out io.Writer) error { return c.export(out, format, only) })
+}
+
+func (c *call) export(out io.Writer, format syntax.Format, only rdf.Term) error {
+	w, err := syntax.NewWriter(out, format, node.Prefixes())
 	if err != nil {
 		return usageError{err}
 	}

@@ -1,16 +1,58 @@
 package cli
 
+import (
+	"context"
+	"errors"
+	"io"
+	"os/signal"
+	"syscall"
+)
+
 // interruptibly waits for work, which may be blocked on a pipe or a terminal,
 // only until Ctrl-C. After an error, do not touch what work writes to.
-func (c *call) interruptibly(work func() error) error {
+func (c *call) interruptibly(work func() error) error { return untilDone(c.ctx, work) }
+
+func untilDone(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	select {
 	case err := <-done:
 		return err
-	case <-c.ctx.Done():
-		return c.ctx.Err()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
+}
+
+// stream runs write on stdout, for output of any length. A reader that stalls
+// is waited for only until ctx ends, and one that leaves, as head does, has all
+// that it wants.
+func (c *call) stream(ctx context.Context, write func(io.Writer) error) error {
+	signal.Ignore(syscall.SIGPIPE)
+	if err := write(contextWriter{ctx, c.stdout}); !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
+}
+
+// contextWriter gives up on a write when its context ends. Each write costs a
+// goroutine, so put a buffer in front.
+type contextWriter struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (w contextWriter) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	err := untilDone(w.ctx, func() error {
+		_, err := w.out.Write(p)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
 // claimStdin refuses a second use of stdin.

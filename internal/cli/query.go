@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"iter"
 	"maps"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -61,16 +59,14 @@ func runQuery(c *call) error {
 		return usagef("%s gives no triples to write as %s: use table, json, xml, csv or tsv", q.Form(), format.rdf)
 	}
 	r.run.UnionDefaultGraph = c.Bool("union")
+	defer collectNear(r.run.MemoryLimit)()
 	return r.limited(c.ctx, func(ctx context.Context) error {
 		return c.viewStores(func(txs []*graph.Tx) error {
 			a := answering{ctx, q, r.run, txs}
 			if c.Bool("explain") {
 				return c.explainQuery(a)
 			}
-			if err := a.write(c.stdout, format); !errors.Is(err, syscall.EPIPE) {
-				return err
-			}
-			return nil // the reader has all that it wants
+			return c.stream(ctx, func(out io.Writer) error { return a.write(out, format) })
 		})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -94,12 +95,19 @@ func (c *call) readRequestFile(r *request, path string) (err error) {
 			return err
 		}
 	}
-	file, err := os.Open(path) // not files.Open: a shell's <(command) is a pipe
-	if err != nil {
-		return err
+	var text string
+	err = c.interruptibly(func() error {
+		file, err := os.Open(path) // not files.Open: a shell's <(command) is a pipe
+		if err != nil {
+			return err
+		}
+		text, err = readText(file, path, requestLimit)
+		return errors.Join(err, file.Close())
+	})
+	if err == nil {
+		r.text = text
 	}
-	r.text, err = readText(file, path, requestLimit)
-	return errors.Join(err, file.Close())
+	return err
 }
 
 // parseTimeout reads a duration, in which a bare number is seconds.
@@ -120,13 +128,24 @@ func parseTimeout(text string) (time.Duration, error) {
 
 func parseMemoryLimit(text string) (int64, error) {
 	if text == "" {
-		return 0, nil
+		return query.DefaultMemoryLimit, nil
 	}
 	size, err := humanize.ParseBytes(text)
 	if err != nil || size == 0 || size > math.MaxInt64 {
 		return 0, usagef("--memory-limit needs a size such as 500MB or 4GiB, not %q", text)
 	}
 	return int64(size), nil
+}
+
+// collectNear has garbage collected before it doubles what a query at its memory
+// limit takes. It leaves room for the store's pages, and keeps a lower GOMEMLIMIT.
+func collectNear(limit int64) (restore func()) {
+	const pageRoom = 128 << 20
+	usual := debug.SetMemoryLimit(-1)
+	if limit < usual-pageRoom {
+		debug.SetMemoryLimit(limit + pageRoom)
+	}
+	return func() { debug.SetMemoryLimit(usual) }
 }
 
 // limited runs fn within the request's time, and says which flag lifts a limit that was hit.
