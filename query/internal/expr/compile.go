@@ -43,6 +43,8 @@ type Scope struct {
 	Now  time.Time
 	// Fail receives, during evaluation, a fault that must end the run.
 	Fail func(error)
+	// Alive, if set, reports whether the run goes on. Once it does not, values mean nothing.
+	Alive func() bool
 
 	blankPrefix string
 	blankCount  uint64

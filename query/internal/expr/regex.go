@@ -51,6 +51,8 @@ func (p *patternCache) lookUp(key patternKey) *xregexp.Regexp {
 	re, err := xregexp.Compile(key.pattern, key.flags)
 	if errors.Is(err, xregexp.ErrUnsupported) {
 		p.scope.Fail(err)
+	} else if err == nil {
+		re.Alive = p.scope.Alive
 	}
 	if len(p.compiled) == maxCachedPatterns {
 		clear(p.compiled)

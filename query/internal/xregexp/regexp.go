@@ -26,6 +26,11 @@ func unsupported(what string) error { return fmt.Errorf("%s is %w", what, ErrUns
 
 // Regexp is a compiled pattern. It is for one goroutine.
 type Regexp struct {
+	// Alive, if set, is asked during long work. Once it reports false, Match and
+	// Replace return soon, with results that mean nothing.
+	Alive func() bool
+
+	size         int // instructions in the program
 	re           *regexp.Regexp
 	filter       prefilter
 	automaton    *dfa          // nil once it has overflowed
@@ -69,7 +74,7 @@ func Compile(pattern, flagText string) (*Regexp, error) {
 	}
 	return &Regexp{
 		re: re, filter: newPrefilter(tree), automaton: newDFA(program), class: asClassPattern(tree),
-		quoted: f.quoted, matchesEmpty: re.MatchString(""),
+		size: len(program.Inst), quoted: f.quoted, matchesEmpty: re.MatchString(""),
 	}, nil
 }
 
@@ -100,6 +105,9 @@ func (r *Regexp) Match(text string) bool {
 			return found
 		}
 		r.automaton = nil
+	}
+	if r.mayTakeLong(text) {
+		return r.re.MatchReader(stoppingReader{strings.NewReader(text), r.Alive})
 	}
 	return r.re.MatchString(text)
 }

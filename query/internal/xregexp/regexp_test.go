@@ -165,3 +165,25 @@ func BenchmarkMatch10000Notes(b *testing.B) {
 		}
 	}
 }
+
+func TestLongWorkStopsWhenAsked(t *testing.T) {
+	text := strings.Repeat("a", 4<<10) + " "
+	for _, polls := range []int{0, 1 << 30} {
+		re, left := mustCompile(t, `(a|aa){1,400}(a|b){500}\b[^a]`, ""), polls
+		re.Alive = func() bool {
+			left--
+			return left >= 0
+		}
+		if found := re.Match(text); found != (polls > 0) || left == polls {
+			t.Errorf("alive for %d polls: Match gave %t after %d", polls, found, polls-left)
+		}
+	}
+	text = strings.Repeat("ab", briefWork/4)
+	for alive, want := range map[bool]string{false: "", true: strings.Repeat("b", briefWork/4)} {
+		re := mustCompile(t, `a(b)`, "")
+		re.Alive = func() bool { return alive }
+		if got, _ := re.Replace(text, "$1", func(int) bool { return true }); got != want {
+			t.Errorf("alive %t: Replace gave %d bytes, want %d", alive, len(got), len(want))
+		}
+	}
+}

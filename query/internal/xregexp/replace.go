@@ -3,6 +3,7 @@ package xregexp
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 )
 
 // template is a replacement string, read.
@@ -94,15 +95,19 @@ func (r *Regexp) Replace(text, replacement string, fits func(size int) bool) (st
 	if r.class != nil && t.verbatim() {
 		return r.class.replace(text, t.goForm), true
 	}
-	return r.re.ReplaceAllString(text, t.goForm), true
+	goForm := t.goForm
+	return r.await(text, func() string { return r.re.ReplaceAllString(text, goForm) }), true
 }
 
 // measure returns an upper bound on the size of text after replacement.
 func (r *Regexp) measure(text string) int {
-	size := 0
-	unmatched := r.re.ReplaceAllStringFunc(text, func(match string) string {
-		size += r.template.literal + r.template.groups*len(match)
-		return ""
+	var size atomic.Int64 // the replacement may outlive this call
+	literal, groups := r.template.literal, r.template.groups
+	unmatched := r.await(text, func() string {
+		return r.re.ReplaceAllStringFunc(text, func(match string) string {
+			size.Add(int64(literal + groups*len(match)))
+			return ""
+		})
 	})
-	return size + len(unmatched)
+	return int(size.Load()) + len(unmatched)
 }
