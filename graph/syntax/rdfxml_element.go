@@ -133,6 +133,9 @@ func (p *rdfxmlParser) xmlName(a xmlstream.Attribute) string {
 }
 
 func (p *rdfxmlParser) expandName(name xmlstream.Name) rdf.Term {
+	if !p.Expand(name.Space) {
+		return rdf.Term{}
+	}
 	iri := name.Space + name.Local
 	if name.Space == "" || !lex.ValidIRI(iri) {
 		p.Fail("expected a name whose namespace is an absolute IRI, found %s", lex.Quote(name.String()))
@@ -141,6 +144,9 @@ func (p *rdfxmlParser) expandName(name xmlstream.Name) rdf.Term {
 }
 
 func (p *rdfxmlParser) resolve(e *element, ref string) rdf.Term {
+	if !lex.IsAbsolute(ref) && !p.Expand(e.base) {
+		return rdf.Term{}
+	}
 	iri := lex.Resolve(e.base, ref)
 	switch {
 	case !lex.IsAbsolute(iri):

@@ -144,6 +144,27 @@ func TestRead_RefusesAnEndlessTerm(t *testing.T) {
 	}
 }
 
+func TestRead_BoundsWhatPrefixesAndBasesAdd(t *testing.T) {
+	long := "http://e/" + strings.Repeat("x", 64<<10) + "/"
+	for _, c := range []struct {
+		format      syntax.Format
+		start, item string
+	}{
+		{syntax.Turtle, "@prefix : <" + long + "> .", ":s :p :o ."},
+		{syntax.TriG, "@base <" + long + "> .", "@base <a/> ."},
+		{syntax.RDFXML, rdfOpen + `<a xmlns="` + long + `">`, "<p/>"},
+		{syntax.RDFXML, rdfOpen + `<a xml:base="` + long + `">`, `<p rdf:resource="o"/>`},
+	} {
+		var last error
+		for _, err := range syntax.Read(strings.NewReader(c.start+strings.Repeat(c.item, 5000)), c.format, syntax.Options{}) {
+			last = err
+		}
+		if last == nil || !strings.Contains(last.Error(), "prefixes and bases expand") {
+			t.Errorf("%s: got %v", c.item, last)
+		}
+	}
+}
+
 func TestRead_GoesOnAfterBadLines(t *testing.T) {
 	long := strings.Repeat("x", 1<<20)
 	text := "rubbish\n" + triple + `<urn:s> <urn:p> "` + long + "\" .\r\n\xff\xfe\x00\n" + triple + `<urn:s> <urn:p> "cut`

@@ -23,11 +23,11 @@ type turtleLayout struct {
 type prefix struct{ name, namespace string }
 
 func newTurtleLayout(prefixes map[string]string) (*turtleLayout, error) {
+	if err := lex.CheckPrefixes(prefixes); err != nil {
+		return nil, err
+	}
 	l := &turtleLayout{lexer: lex.FromString("", lex.Turtle)}
 	for _, name := range slices.Sorted(maps.Keys(prefixes)) {
-		if !lex.ValidPrefix(name) || !lex.ValidIRI(prefixes[name]) {
-			return nil, fmt.Errorf("cannot declare the prefix %q for %q: expected a name without a colon, and an absolute IRI", name, prefixes[name])
-		}
 		l.prefixes = append(l.prefixes, prefix{name, prefixes[name]})
 	}
 	return l, nil

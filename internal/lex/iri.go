@@ -47,6 +47,16 @@ func CheckBase(base string) error {
 	return nil
 }
 
+// CheckPrefixes returns an error unless a text could declare each of the prefixes.
+func CheckPrefixes(prefixes map[string]string) error {
+	for name, namespace := range prefixes {
+		if !ValidPrefix(name) || !ValidIRI(namespace) {
+			return fmt.Errorf("cannot declare the prefix %q for %q: expected a name without a colon, and an absolute IRI", name, namespace)
+		}
+	}
+	return nil
+}
+
 // NoBase words the refusal of a relative IRI that nothing resolves.
 func NoBase(ref string) string {
 	return fmt.Sprintf("expected an absolute IRI, found %s; write it in full or give a base IRI", Quote("<"+ref+">"))

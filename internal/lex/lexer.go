@@ -80,6 +80,7 @@ type Lexer struct {
 	wordEnd int      // offset up to which there is known to be no prefixed name
 	lineEnd string   // the first one outside a string, once seen
 	depth   int
+	added   Expansion
 	err     error
 }
 

@@ -47,6 +47,9 @@ func isName(s string, isStart func(rune) bool) bool {
 // name that needs no escape.
 func ValidLabel(s string) bool { return isName(s, isNameStart) && !strings.HasSuffix(s, ".") }
 
+// ValidVariable reports whether s can follow the "?" of a variable.
+func ValidVariable(s string) bool { return isName(s, isNameStart) && !strings.ContainsAny(s, ".-") }
+
 // ValidPrefix reports whether s can stand before the colon of a prefixed name.
 func ValidPrefix(s string) bool {
 	return s == "" || isName(s, isNameBase) && !strings.HasSuffix(s, ".")

@@ -39,6 +39,7 @@ func (l *Lexer) IRI() rdf.Term {
 		if !declared {
 			l.Fail("the prefix %s is not declared; expected a PREFIX line for it before this", Quote(l.Token.Prefix+":"))
 		}
+		l.expand(namespace)
 		iri = namespace + iri
 	case l.Token.Kind != IRIRef:
 		l.Expected("an IRI")
@@ -48,6 +49,7 @@ func (l *Lexer) IRI() rdf.Term {
 	case l.Base == "":
 		l.Fail("%s", NoBase(iri))
 	default:
+		l.expand(l.Base)
 		iri = Resolve(l.Base, iri)
 	}
 	if len(iri) > MaxTermBytes {
@@ -55,6 +57,12 @@ func (l *Lexer) IRI() rdf.Term {
 	}
 	l.Next()
 	return rdf.IRI(iri)
+}
+
+func (l *Lexer) expand(namespace string) {
+	if err := l.added.Add(namespace, int64(l.Token.Offset)); err != nil {
+		l.Fail("%s", err)
+	}
 }
 
 // Predicate reads an IRI or "a".

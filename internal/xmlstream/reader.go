@@ -53,6 +53,7 @@ type Reader struct {
 	open    []*Element
 	spaces  map[string]string // by prefix
 	at      position          // of the last token
+	added   lex.Expansion
 	err     error
 }
 
@@ -77,6 +78,15 @@ func (r *Reader) Stop(err error) {
 // Fail reports a syntax error at the tag last read.
 func (r *Reader) Fail(format string, args ...any) {
 	r.Stop(&lex.Error{Line: r.at.line, Column: r.at.column, Message: fmt.Sprintf(format, args...)})
+}
+
+// Expand counts one use of a namespace or a base, and reports whether that is
+// within the limit. Past it, or after any other fault, reading has failed.
+func (r *Reader) Expand(namespace string) bool {
+	if err := r.added.Add(namespace, r.input.offset); err != nil {
+		r.Fail("%s", err)
+	}
+	return r.err == nil
 }
 
 // Next returns the next child of the open element, which becomes the open

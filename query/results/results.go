@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
 )
 
 // Format is a way to write results.
@@ -75,6 +76,11 @@ type Writer struct {
 // NewWriter starts the results for variables, which are named without "?".
 // Prefixes map names to namespaces; only a [Table] uses them, to shorten IRIs.
 func NewWriter(out io.Writer, f Format, variables []string, prefixes map[string]string) (*Writer, error) {
+	for _, name := range variables {
+		if !lex.ValidVariable(name) {
+			return nil, fmt.Errorf("%s is not a variable's name: give it as SPARQL does, without the '?'", lex.Quote(name))
+		}
+	}
 	w := &Writer{out: out, columns: len(variables)}
 	switch f {
 	case Table:

@@ -158,3 +158,11 @@ func BenchmarkWrite90000Rows(b *testing.B) {
 		})
 	}
 }
+
+func TestNewWriterRefusesWhatIsNotAVariablesName(t *testing.T) {
+	for _, name := range []string{"?a", "a\tb", ""} {
+		if _, err := NewWriter(io.Discard, TSV, []string{name}, nil); err == nil {
+			t.Errorf("%q was accepted", name)
+		}
+	}
+}

@@ -35,7 +35,7 @@ func Update(text string, o Options) (*algebra.Update, error) {
 }
 
 func parse[T any](text string, o Options, request func(*parser) *T) (*T, error) {
-	if err := lex.CheckBase(o.Base); err != nil {
+	if err := errors.Join(lex.CheckBase(o.Base), lex.CheckPrefixes(o.Prefixes)); err != nil {
 		return nil, err
 	}
 	text = strings.TrimPrefix(text, "\uFEFF")

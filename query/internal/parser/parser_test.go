@@ -203,3 +203,12 @@ func FuzzUpdate(f *testing.F) {
 		}
 	})
 }
+
+func TestQuery_RefusesPrefixesThatNoTextCouldDeclare(t *testing.T) {
+	for name, namespace := range map[string]string{"ex:": "urn:", "relative": "a/", "spaced": "urn:a b"} {
+		_, err := Query("ASK {}", Options{Prefixes: map[string]string{name: namespace}})
+		if err == nil || !strings.Contains(err.Error(), "cannot declare the prefix") {
+			t.Errorf("%s for %s: got %v", name, namespace, err)
+		}
+	}
+}
