@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/base/base/graph"
@@ -37,18 +38,40 @@ func (c *composer) addSignals(ctx context.Context) {
 	}
 }
 
+// reading is a signal's lines, or why it has none.
+type reading struct {
+	block *block
+	err   error
+}
+
+// readAll reads the built-in signals side by side, so that they share one time
+// limit, and then the user's in turn, so that they share one memory limit.
+func (c *composer) readAll(ctx context.Context, signals []*signal) []reading {
+	readings := make([]reading, len(signals))
+	read := func(i int, patience time.Duration) {
+		r := &readings[i]
+		r.block, r.err = within(ctx, patience, func(ctx context.Context) (*block, error) { return c.readSignal(ctx, signals[i]) })
+	}
+	var group sync.WaitGroup
+	for i, s := range signals {
+		if !s.own {
+			group.Go(func() { read(i, tierPatience) })
+		}
+	}
+	group.Wait()
+	deadline := time.Now().Add(allOwnPatience)
+	for i, s := range signals {
+		if s.own {
+			read(i, max(0, min(ownPatience, time.Until(deadline))))
+		}
+	}
+	return readings
+}
+
 // readSignals returns the signals that have something to tell this session.
 func (c *composer) readSignals(ctx context.Context, signals []*signal) (blocks []*block) {
-	var ownSpent time.Duration
-	for _, s := range signals {
-		patience, started := tierPatience, time.Now()
-		if s.own {
-			patience = max(0, min(ownPatience, allOwnPatience-ownSpent))
-		}
-		b, err := within(ctx, patience, func(ctx context.Context) (*block, error) { return c.readSignal(ctx, s) })
-		if s.own {
-			ownSpent += time.Since(started)
-		}
+	for i, r := range c.readAll(ctx, signals) {
+		s, b, err := signals[i], r.block, r.err
 		switch {
 		case err != nil:
 			c.failed(s, err)

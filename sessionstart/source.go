@@ -33,19 +33,27 @@ type source struct {
 	revision string
 	stamp    string // "" when results must not be cached
 
-	fingerprints sync.Map // by revision and classes, which several signals share
+	fingerprints sync.Map // of *sharedFingerprint, by revision and classes
+}
+
+// sharedFingerprint is worked out by the first signal to need it.
+type sharedFingerprint struct {
+	mu    sync.Mutex
+	known bool
+	text  string
 }
 
 func (s *source) fingerprint(tx *graph.Tx, classes []string) (string, error) {
-	key := fmt.Sprint(tx.Revision(), classes)
-	if known, ok := s.fingerprints.Load(key); ok {
-		return known.(string), nil
+	entry, _ := s.fingerprints.LoadOrStore(fmt.Sprint(tx.Revision(), classes), &sharedFingerprint{})
+	f := entry.(*sharedFingerprint)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var err error
+	if !f.known {
+		f.text, err = fingerprint.OfClasses(tx, classes...)
+		f.known = err == nil
 	}
-	nodes, err := fingerprint.OfClasses(tx, classes...)
-	if err == nil {
-		s.fingerprints.Store(key, nodes)
-	}
-	return nodes, err
+	return f.text, err
 }
 
 // stampOf covers the store's files as well as its revision, so that a cache
