@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/base/base/internal/note"
@@ -60,10 +61,12 @@ func addNote(c *call, s note.Service) error {
 func listNotes(c *call, s note.Service) error {
 	kind := note.Kind(strings.ToLower(c.String("kind"))) // an adopted note may be of any kind
 	notes, err := s.List(c.ctx, kind, c.Bool("all"))
-	if err != nil {
+	if err != nil && len(notes) == 0 {
 		return err
 	}
-	return printList(c, notes, "No notes.", []string{"slug", "kind", "status", "tier", "age", "text"}, func(n note.Note) []string {
+	header := []string{"slug", "kind", "status", "tier", "age", "text"}
+	row := func(n note.Note) []string {
 		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, s.Now), n.Text}
-	})
+	}
+	return cmp.Or(printList(c, notes, "No notes.", header, row), err)
 }

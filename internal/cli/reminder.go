@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -109,11 +110,11 @@ func snoozeReminder(c *call, s reminder.Service) error {
 
 func listReminders(c *call, s reminder.Service) error {
 	reminders, err := s.List(c.ctx, c.Bool("all"))
-	if err != nil {
+	if err != nil && len(reminders) == 0 {
 		return err
 	}
 	header := []string{"slug", "name", "status", "tier", "due", "surfaces at"}
-	return printList(c, reminders, "No reminders.", header, func(r reminder.Reminder) []string {
+	row := func(r reminder.Reminder) []string {
 		due, at := "in "+plain.Duration(r.ResurfaceAt.Sub(s.Now)), r.ResurfaceAt.Format(time.RFC3339)
 		if r.ResurfaceAt.IsZero() {
 			due, at = "now", "?"
@@ -121,7 +122,8 @@ func listReminders(c *call, s reminder.Service) error {
 			due = plain.Age(r.ResurfaceAt, s.Now) + " ago"
 		}
 		return []string{r.Slug, r.Name, string(r.Status), r.Tier, due, at}
-	})
+	}
+	return cmp.Or(printList(c, reminders, "No reminders.", header, row), err)
 }
 
 func reminderSlugs(c *call) (slugs []string) {

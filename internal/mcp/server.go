@@ -93,8 +93,13 @@ func changed(change interface{ Lines() []string }, err error) (result, error) {
 }
 
 // listed wraps rows in an object, which is all that older clients take.
+// Rows that come with an error are those of the tier that could be read.
 func listed[T any](rows []T, err error) (result, error) {
-	return result{data: map[string][]T{"items": append([]T{}, rows...)}}, err
+	r := result{data: map[string][]T{"items": append([]T{}, rows...)}}
+	if err != nil && len(rows) > 0 {
+		r.warnings, err = []string{"the list is incomplete: " + withNextStep(err).Error()}, nil
+	}
+	return r, err
 }
 
 // effect is what a tool does to the graph.

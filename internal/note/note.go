@@ -130,9 +130,10 @@ func (s Service) Resolve(ctx context.Context, slug string) (*Change, error) {
 }
 
 // List returns the active notes, or all of them, newest first. A kind narrows
-// it unless it is "".
+// it unless it is "". If one tier cannot be read, it returns the other's with the error.
 func (s Service) List(ctx context.Context, kind Kind, all bool) ([]Note, error) {
 	var notes []Note
+	var fault error
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		err := tier.View(ctx, func(tx *graph.Tx) error {
 			nodes, err := statements.Nodes(ctx, "list.rq", nil, tx)
@@ -143,14 +144,12 @@ func (s Service) List(ctx context.Context, kind Kind, all bool) ([]Note, error) 
 			}
 			return err
 		})
-		if err != nil {
-			return nil, err
-		}
+		fault = cmp.Or(fault, err)
 	}
 	slices.SortStableFunc(notes, func(a, b Note) int {
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Slug, b.Slug))
 	})
-	return notes, nil
+	return notes, fault
 }
 
 func decode(n *node.Node, tier *tiers.Tier) Note {

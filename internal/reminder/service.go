@@ -1,6 +1,7 @@
 package reminder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,21 +33,21 @@ type Change struct {
 // Lines says what was done.
 func (c *Change) Lines() []string { return c.lines }
 
-// List returns the reminders of the tiers being read.
+// List returns the reminders of the tiers being read. If one tier cannot be
+// read, it returns the other's with the error.
 func (s Service) List(ctx context.Context, archived bool) ([]Reminder, error) {
 	var all []Reminder
+	var fault error
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		err := tier.View(ctx, func(tx *graph.Tx) error {
 			reminders, err := Read(ctx, tier, tx, archived, s.Now)
 			all = append(all, reminders...)
 			return err
 		})
-		if err != nil {
-			return nil, err
-		}
+		fault = cmp.Or(fault, err)
 	}
 	Sort(all)
-	return all, nil
+	return all, fault
 }
 
 // Add sets a reminder. One of the same name, whatever its case and spacing, is
