@@ -14,7 +14,8 @@ import (
 type Batch storage.Batch
 
 // Read adds the quads of one document. Its blank nodes get fresh labels, so they
-// stay apart from those of every other document.
+// stay apart from those of every other document. After an error the batch is of
+// no more use, so that part of a document is never stored.
 func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) error {
 	return (*storage.Batch)(b).Read(ctx, quads)
 }

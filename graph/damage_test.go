@@ -46,7 +46,7 @@ func TestDamage_IsAlwaysFoundAndRepairInventsNothing(t *testing.T) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(filesIn(t, original))) {
 		name := path[len(original):]
-		if slices.Contains([]string{".gitignore", "LOCK", "ROOT.copy"}, filepath.Base(name)) {
+		if slices.Contains([]string{".gitignore", "COMMITTED", "LOCK", "ROOT.copy"}, filepath.Base(name)) {
 			continue
 		}
 		for i, harm := range harms {
@@ -111,6 +111,26 @@ func TestReplace_KeepsTheOldStoreReadable(t *testing.T) {
 	if len(contents(t, store)) != 1 || !slices.Equal(contents(t, open(t, old)), want) {
 		t.Error("the new store or the kept one has the wrong quads")
 	}
+}
+
+func TestReplace_KeepsTheOldStoreOnlyInAFreeFolder(t *testing.T) {
+	dir, want := agedStore(t)
+	store := open(t, dir)
+	if store.Replace(t.Context(), new(graph.Batch), dir) == nil || !slices.Equal(contents(t, store), want) {
+		t.Error("the store was kept in its own folder")
+	}
+}
+
+func TestLostGeneration_IsDamageAndNotAnEmptyStore(t *testing.T) {
+	dir, _ := agedStore(t)
+	generations, err := filepath.Glob(filepath.Join(dir, "generation-*"))
+	must(t, errors.Join(err, os.RemoveAll(generations[0])))
+	store := open(t, dir)
+	if err := store.View(func(*graph.Tx) error { return nil }); !errors.Is(err, graph.ErrDamaged) || !graph.Exists(dir) {
+		t.Errorf("got %v", err)
+	}
+	_, err = store.Repair(t.Context(), "")
+	must(t, errors.Join(err, store.Check(t.Context())))
 }
 
 func TestNewerFormat_IsRefusedUntouched(t *testing.T) {

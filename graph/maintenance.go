@@ -19,7 +19,7 @@ func (s *Store) Size() (int64, error) { return s.store.Size() }
 
 // Replace makes a batch the store's whole content, in one commit. It works on a
 // damaged store too. Unless keepOldIn is "", the old version is first kept as a
-// store in that folder.
+// store in that folder, which must be new or empty. The batch is used up.
 func (s *Store) Replace(ctx context.Context, batch *Batch, keepOldIn string) error {
 	return s.store.Replace(ctx, (*storage.Batch)(batch), keepOldIn)
 }

@@ -67,7 +67,8 @@ func (s *Store) View(read func(*Tx) error) error {
 // once that is synced to disk. If change fails or panics, or ctx ends first,
 // nothing is written. The changes are held in memory until the commit.
 //
-// Each commit syncs several files, so put many changes in one update.
+// Each commit syncs several files, so put many changes in one update. Do not
+// call Update from change: it would wait for itself.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	return s.store.Update(ctx, func(tx *storage.Tx) error { return change((*Tx)(tx)) })
 }

@@ -119,6 +119,34 @@ func TestBatch_KeepsDocumentsBlankNodesApart(t *testing.T) {
 	}
 }
 
+func TestBatch_RefusesPartOfADocument(t *testing.T) {
+	var batch graph.Batch
+	err := batch.Read(t.Context(), func(yield func(rdf.Quad, error) bool) {
+		for _, quad := range numbered(0, 100) {
+			yield(quad, nil)
+		}
+		yield(rdf.Quad{}, errRollback)
+	})
+	if !errors.Is(err, errRollback) || !errors.Is(graph.InMemory().Replace(t.Context(), &batch, ""), errRollback) {
+		t.Errorf("reading gave %v, and the batch could be stored", err)
+	}
+}
+
+func TestMatch_RefusesAWriteInsideItsLoop(t *testing.T) {
+	err := graph.InMemory().Update(t.Context(), func(tx *graph.Tx) error {
+		must(t, tx.Add(numbered(0, 5000)...))
+		for quad, err := range tx.Match(graph.Pattern{}) {
+			if err = errors.Join(err, tx.Remove(quad), tx.Add(numbered(-1, 0)...)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "inside a loop") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestView_KeepsItsVersionAndBlocksNobody(t *testing.T) {
 	dir := t.TempDir()
 	reader, writer := open(t, dir), open(t, dir)
@@ -185,7 +213,7 @@ func TestUpdate_ReclaimsSpaceByItself(t *testing.T) {
 			document.Object = rdf.String(strings.Repeat(fmt.Sprint("version ", i), 2000))
 			return errors.Join(tx.Remove(old), tx.Add(document))
 		}))
-		if size, _ := store.Size(); size > 2*fresh+400<<10 || len(filesIn(t, dir)) > 14 {
+		if size, _ := store.Size(); size > 2*fresh+400<<10 || len(filesIn(t, dir)) > 15 {
 			t.Fatalf("after %d updates: %d bytes, from %d, in %v", i+1, size, fresh, filesIn(t, dir))
 		}
 	}

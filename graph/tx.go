@@ -22,7 +22,7 @@ type Pattern struct {
 }
 
 // Match yields the quads that fit a pattern, in no stated order. An error is
-// the last item. Finish the loop before writing what it found.
+// the last item. Writing to tx inside the loop is an error.
 func (tx *Tx) Match(p Pattern) iter.Seq2[rdf.Quad, error] {
 	pattern := rdf.Quad{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object, Graph: p.Graph}
 	return tx.ids().Quads(tx.ids().Match(pattern, p.DefaultGraph))
@@ -54,7 +54,8 @@ func (tx *Tx) Add(quads ...rdf.Quad) error {
 	return ids.Err()
 }
 
-// Remove deletes quads. One that is not there is no error.
+// Remove deletes quads. One that is not there is no error. Writes of one kind
+// are applied together, so it is faster not to alternate with [Tx.Add].
 func (tx *Tx) Remove(quads ...rdf.Quad) error {
 	ids := tx.ids()
 	for _, q := range quads {

@@ -26,7 +26,8 @@ type Batch struct {
 	terms  termSet
 	chunks [][]stagedQuad
 	count  int
-	used   bool
+	// spoiled says why the batch takes no more: it was used up, or holds part of a document.
+	spoiled error
 
 	// Files repeat the subject and the graph from line to line.
 	previous        rdf.Quad
@@ -43,8 +44,8 @@ func (b *Batch) Add(quad rdf.Quad) error { return b.addGroup([]rdf.Quad{quad}) }
 const quadsPerGroup = preloadGroup / 4
 
 func (b *Batch) addGroup(quads []rdf.Quad) error {
-	if b.used {
-		return errBatchUsed
+	if b.spoiled != nil {
+		return b.spoiled
 	}
 	if max(b.count, b.terms.count)+preloadGroup >= maxBatchTerms {
 		return fmt.Errorf("one load takes at most %d quads or terms: split it", maxBatchTerms)
@@ -129,7 +130,7 @@ func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) erro
 		}
 		*term = fresh[number]
 	}
-	return b.addAll(ctx, func(yield func(rdf.Quad, error) bool) {
+	err := b.addAll(ctx, func(yield func(rdf.Quad, error) bool) {
 		for quad, err := range quads {
 			rename(&quad.Subject)
 			rename(&quad.Object)
@@ -139,6 +140,10 @@ func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) erro
 			}
 		}
 	})
+	if err != nil && b.spoiled == nil {
+		b.spoiled = fmt.Errorf("the batch holds part of a document that failed: %w", err)
+	}
+	return err
 }
 
 // addAll stages quads as they are, blank node labels included.

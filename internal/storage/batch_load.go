@@ -7,14 +7,12 @@ import (
 
 // AddBatch inserts a batch's quads. It uses up the batch, to spare memory.
 func (tx *Tx) AddBatch(b *Batch) {
-	if b.used {
-		tx.cache.fail(errBatchUsed)
-	}
+	tx.cache.fail(b.spoiled)
 	if tx.settle(); !tx.mayWrite() {
 		return
 	}
 	ids, chunks, count := tx.internAll(b), b.chunks, b.count
-	*b = Batch{used: true, count: count}
+	*b = Batch{spoiled: errBatchUsed, count: count}
 
 	sorter := newQuadSorter(ids, chunks, count)
 	// A stable sort by one column turns an order into the one that starts with

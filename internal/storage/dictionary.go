@@ -172,11 +172,11 @@ func (w *termWriter) reopenLastPage() {
 	}
 	key := places.keyAt(&tx.cache, places.count-1)
 	last := tx.cache.termPage(pages.Number(key[1]))
-	if last == nil || len(last.entries) >= termPageBytes || len(last.affixes) == maxAffixes {
+	if last == nil || termPageFull(len(last.entries)+last.affixBytes(), len(last.affixes)) {
 		return
 	}
 	w.page = termPageBuilder{
-		first: last.first, affixes: slices.Clone(last.affixes),
+		first: last.first, affixes: slices.Clone(last.affixes), affixBytes: last.affixBytes(),
 		offsets: slices.Clone(last.offsets[:2*last.count]), entries: []byte(last.entries),
 	}
 	tx.edit(kindTermPlaces, sortKeys([]Key{key}), true)

@@ -85,7 +85,7 @@ func TestWrites_AreWholeOrAbsentWhicheverStepFails(t *testing.T) {
 				t.Fatalf("%s, after %q: %d quads, want %d", name, done, got, want)
 			}
 			must(t, errors.Join(healthy.Update(t.Context(), adding(t, -1, 0)), healthy.Close()))
-			if entries, _ := os.ReadDir(path); len(entries) != 4 || soundLength(t, path) != want+1 {
+			if entries, _ := os.ReadDir(path); len(entries) != 5 || soundLength(t, path) != want+1 {
 				left, _ := filepath.Glob(filepath.Join(path, "*"))
 				t.Fatalf("%s, after %q: the next write left %q", name, done, left)
 			}

@@ -22,11 +22,11 @@ func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
 			wanted[i], bound[i] = id, 1
 		}
 		order, n := tx.narrowestIndex(wanted, bound)
-		cursor := tx.Cursor(order)
+		cursor, writes := tx.Cursor(order), tx.writes
 		for cursor.Seek(order.Key(wanted), n); cursor.Next(); {
 			quad := order.Quad(cursor.Key())
 			masked := Key{quad[0] * bound[0], quad[1] * bound[1], quad[2] * bound[2], quad[3] * bound[3]}
-			if masked == wanted && !yield(quad) {
+			if masked == wanted && (!yield(quad) || !tx.unwrittenSince(writes)) {
 				return
 			}
 		}

@@ -18,8 +18,11 @@ const subjectsPerRun = 1 << 16
 func (tx *Tx) Sorted() iter.Seq2[rdf.Quad, error] {
 	return func(yield func(rdf.Quad, error) bool) {
 		var group lineSorter
-		cursor := tx.Cursor(SPOG)
+		cursor, writes := tx.Cursor(SPOG), tx.writes
 		for id := range tx.subjectsByText() {
+			if !tx.unwrittenSince(writes) {
+				break
+			}
 			subject := tx.Term(id)
 			group.reset()
 			for cursor.Seek(Key{id}, 1); cursor.Next(); {

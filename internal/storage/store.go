@@ -114,35 +114,35 @@ func commitRebuilt(ctx context.Context, w writer, tx *Tx) error {
 
 // Replace makes a batch the whole content, without reading the old.
 func (s *Store) Replace(ctx context.Context, batch *Batch, keepOldIn string) error {
-	tx := newEmptyTx()
-	if tx.AddBatch(batch); tx.Err() != nil {
-		return tx.Err()
-	}
-	return s.write(ctx, func(w writer) error { return replace(ctx, w, tx, keepOldIn) })
+	return s.write(ctx, func(w writer) error {
+		_, err := replace(ctx, w, batch, keepOldIn)
+		return err
+	})
 }
 
 // Repair replaces the content with the quads that can still be read.
 func (s *Store) Repair(ctx context.Context, keepOldIn string) (kept int, err error) {
 	err = s.write(ctx, func(w writer) error {
 		batch, err := w.salvage(ctx)
-		if err != nil {
-			return err
+		if err == nil {
+			kept, err = replace(ctx, w, batch, keepOldIn)
 		}
-		tx := newEmptyTx()
-		tx.AddBatch(batch)
-		kept = tx.Len()
-		return replace(ctx, w, tx, keepOldIn)
+		return err
 	})
 	return kept, err
 }
 
-func replace(ctx context.Context, w writer, tx *Tx, keepOldIn string) error {
+func replace(ctx context.Context, w writer, batch *Batch, keepOldIn string) (quads int, err error) {
+	tx := newEmptyTx()
+	if tx.AddBatch(batch); tx.Err() != nil {
+		return 0, tx.Err()
+	}
 	if keepOldIn != "" {
 		if err := w.keepIn(keepOldIn); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return commit(ctx, w, tx)
+	return tx.Len(), commit(ctx, w, tx)
 }
 
 // Check reads the whole store and returns the first fault that it finds.

@@ -90,17 +90,29 @@ func decodeTermPage(page []byte) (*termPage, bool) {
 
 // termPageBuilder collects the terms of one page.
 type termPageBuilder struct {
-	first   uint64
-	affixes []string
-	offsets []byte
-	entries []byte
+	first      uint64
+	affixes    []string
+	affixBytes int
+	offsets    []byte
+	entries    []byte
 }
 
 func (b *termPageBuilder) count() int { return len(b.offsets) / 2 }
 
 // full reports whether the page must be finished before another term is added.
 func (b *termPageBuilder) full() bool {
-	return len(b.entries) >= termPageBytes || len(b.affixes) == maxAffixes
+	return termPageFull(len(b.entries)+b.affixBytes, len(b.affixes))
+}
+
+func termPageFull(textBytes, affixes int) bool {
+	return textBytes >= termPageBytes || affixes == maxAffixes
+}
+
+func (p *termPage) affixBytes() (total int) {
+	for _, affix := range p.affixes {
+		total += len(affix)
+	}
+	return total
 }
 
 func (b *termPageBuilder) add(term rdf.Term) {
@@ -111,6 +123,7 @@ func (b *termPageBuilder) add(term rdf.Term) {
 	}
 	if index < 0 {
 		index, b.affixes = len(b.affixes), append(b.affixes, affix)
+		b.affixBytes += len(affix)
 	}
 	b.offsets = binary.LittleEndian.AppendUint16(b.offsets, uint16(len(b.entries)))
 	b.entries = append(append(b.entries, byte(index<<formBits|form)), text...)

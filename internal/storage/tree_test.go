@@ -1,10 +1,12 @@
 package storage
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"sort"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -91,5 +93,16 @@ func TestMerge_TakesTheMatchesOfSmallerStores(t *testing.T) {
 	must(t, err)
 	if merged.Len() != 103 || large.Len() != 100 || !slices.Equal(merged.graphTerms(), []rdf.Term{rdf.IRI("urn:empty")}) {
 		t.Errorf("merged %d quads and the graphs %v; the large store has %d", merged.Len(), merged.graphTerms(), large.Len())
+	}
+}
+
+func TestTermPages_CountLongNamespaces(t *testing.T) {
+	tx := newEmptyTx()
+	for n := range 10 {
+		tx.Intern(rdf.IRI(fmt.Sprint("data:", n, strings.Repeat("a", termPageBytes), "/x")))
+		tx.settle()
+	}
+	if pages := tx.trees[kindTermPlaces].count; pages != 10 {
+		t.Errorf("ten terms of a page each took %d pages", pages)
 	}
 }

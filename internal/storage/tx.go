@@ -10,6 +10,7 @@ import (
 
 var (
 	errNotWritable = errors.New("the transaction is read-only: write in Update, not View")
+	errWriteInLoop = errors.New("the transaction was written to inside a loop over it: collect the quads, then write")
 	errTxEnded     = errors.New("the transaction has ended: use it only inside View or Update")
 )
 
@@ -30,6 +31,7 @@ type Tx struct {
 	queued         []Key // quads to insert, or with queuedRemoval to delete
 	queuedRemoval  bool
 	added, removed int
+	writes         int // calls that wrote, for loops to notice
 }
 
 func newTx(base pages.Reader, s state, revision string, writable bool) *Tx {

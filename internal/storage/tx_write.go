@@ -41,7 +41,17 @@ func (tx *Tx) mayWrite() bool {
 	if !tx.writable {
 		tx.cache.fail(errNotWritable)
 	}
+	tx.writes++
 	return tx.Err() == nil
+}
+
+// unwrittenSince fails tx if it has been written to since tx.writes had a value.
+// A cursor from before may lead to pages that are gone.
+func (tx *Tx) unwrittenSince(writes int) bool {
+	if tx.writes != writes {
+		tx.cache.fail(errWriteInLoop)
+	}
+	return tx.writes == writes
 }
 
 func (tx *Tx) editGraph(name ID, remove bool) {

@@ -43,6 +43,8 @@ func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte) error {
 	if err := w.step("sync store", func() error { return syncDir(w.dir.Path) }); err != nil {
 		return fmt.Errorf("the change is made, but may not survive a power cut: %w", err)
 	}
+	// It is there already, or the next commit will try again.
+	_ = w.step("mark committed", func() error { return writeNew(filepath.Join(w.dir.Path, committedFile), nil) })
 	return nil
 }
 

@@ -18,9 +18,11 @@ const FormatVersion = 1
 const (
 	formatFile = "FORMAT"
 	formatText = "base store format "
-	lockFile   = "LOCK"
-	holderFile = "HOLDER"
-	ignoreFile = ".gitignore"
+	// committedFile tells a store that lost its generations from one that never had any.
+	committedFile = "COMMITTED"
+	lockFile      = "LOCK"
+	holderFile    = "HOLDER"
+	ignoreFile    = ".gitignore"
 
 	generationPrefix = "generation-"
 	unfinishedPrefix = "unfinished-"
@@ -37,25 +39,40 @@ type Dir struct {
 // Revision returns the name of the current generation, or "" when nothing has
 // been committed.
 func (d Dir) Revision() (string, error) {
+	// Looked for first, since it is written after the generation that it vouches for.
+	_, neverCommitted := os.Lstat(filepath.Join(d.Path, committedFile))
 	name, err := d.newest()
 	if err != nil {
 		return "", err
 	}
-	if err := d.checkFormat(); err != nil && (name != "" || !errors.Is(err, ErrDamaged)) {
+	if name == "" && neverCommitted != nil {
+		return "", d.refuseNewerFormat()
+	}
+	if err := d.checkFormat(); err != nil {
 		return "", err
+	}
+	if name == "" {
+		return "", Damaged(d.Path + " has lost its data")
 	}
 	return name, nil
 }
 
+// newest returns the highest generation. A listing that overlaps a commit can
+// miss both the old one and the new, so it takes two that agree.
 func (d Dir) newest() (string, error) {
-	names, err := d.names()
-	newest := ""
-	for _, name := range names {
-		if sequenceOf(name) > sequenceOf(newest) {
-			newest = name
+	for previous := "no listing yet"; ; {
+		names, err := d.names()
+		newest := ""
+		for _, name := range names {
+			if sequenceOf(name) > sequenceOf(newest) {
+				newest = name
+			}
 		}
+		if err != nil || newest == previous {
+			return newest, err
+		}
+		previous = newest
 	}
-	return newest, err
 }
 
 // Exists reports whether anything has been committed, readable or not.
@@ -88,6 +105,13 @@ func (d Dir) checkFormat() error {
 	}
 	if version > FormatVersion {
 		return fmt.Errorf("%w: %s is format %d, and this build reads up to format %d", ErrNewerFormat, d.Path, version, FormatVersion)
+	}
+	return nil
+}
+
+func (d Dir) refuseNewerFormat() error {
+	if err := d.checkFormat(); errors.Is(err, ErrNewerFormat) {
+		return err
 	}
 	return nil
 }

@@ -39,13 +39,25 @@ func (d Dir) Lock(ctx context.Context, timeout time.Duration) (*Writer, error) {
 			return nil, fmt.Errorf("%w: %s has held %s for the %s that a write waits", ErrBusy, d.holder(), d.Path, timeout)
 		}
 		if stillNamed(lock) {
-			d.announceHolder()
-			return &Writer{dir: d, lock: lock}, nil
+			return d.takeTurn(lock)
 		}
 		if err := lock.Unlock(); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// takeTurn marks a new folder as a store at once, so that whatever a killed
+// first writer leaves in it is not mistaken for someone else's files.
+func (d Dir) takeTurn(lock *flock.Flock) (*Writer, error) {
+	d.announceHolder()
+	w := &Writer{dir: d, lock: lock}
+	if !d.Exists() {
+		if err := w.markAsStore(); err != nil {
+			return nil, errors.Join(unwritable(err), w.Unlock())
+		}
+	}
+	return w, nil
 }
 
 // acquire queues in the kernel, which costs nothing however many wait.
@@ -91,10 +103,10 @@ func (d Dir) prepare() error {
 	if err != nil {
 		return err
 	}
-	if err := d.checkFormat(); errors.Is(err, ErrNewerFormat) {
+	if err := d.refuseNewerFormat(); err != nil {
 		return err
 	}
-	if !slices.Contains(names, formatFile) && !slices.Contains(names, lockFile) {
+	if !slices.ContainsFunc(names, marksStore) {
 		if i := slices.IndexFunc(names, isForeign); i >= 0 {
 			return fmt.Errorf("%s is not a store, and holds other files such as %q: name a new or empty folder", d.Path, names[i])
 		}
@@ -105,9 +117,13 @@ func (d Dir) prepare() error {
 	return nil
 }
 
+func marksStore(name string) bool {
+	return name == formatFile || name == committedFile || sequenceOf(name) != 0
+}
+
 func isForeign(name string) bool {
-	harmless := []string{ignoreFile, holderFile, ".DS_Store", "lost+found"}
-	return !slices.Contains(harmless, name) && sequenceOf(name) == 0 && !strings.HasPrefix(name, unfinishedPrefix)
+	harmless := []string{ignoreFile, lockFile, holderFile, ".DS_Store", "lost+found"}
+	return !slices.Contains(harmless, name) && !strings.HasPrefix(name, unfinishedPrefix)
 }
 
 // announceHolder records who holds the lock. That only improves an error

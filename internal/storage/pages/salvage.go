@@ -53,7 +53,7 @@ func unlessDamage(err error) error {
 }
 
 // KeepIn makes a new store at path of the current generation's files, as they
-// are. With no generation it does nothing.
+// are. The path must be new or an empty folder. With no generation it does nothing.
 func (w *Writer) KeepIn(path string) error {
 	name, err := w.dir.newest()
 	if name == "" {
@@ -67,15 +67,18 @@ func (w *Writer) KeepIn(path string) error {
 
 func (w *Writer) keepIn(path, generation string) error {
 	from, to := filepath.Join(w.dir.Path, generation), filepath.Join(path, generation)
+	kept := Writer{dir: Dir{Path: path}}
+	if names, _ := kept.dir.names(); len(names) > 0 {
+		return errors.New("that folder is not empty: name a new one")
+	}
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	kept := Writer{dir: Dir{Path: path}}
 	if err := kept.markAsStore(); err != nil {
 		return err
 	}
 	unfinished := filepath.Join(path, unfinishedPrefix+generation)
-	if err := errors.Join(os.RemoveAll(unfinished), os.Mkdir(unfinished, 0o700)); err != nil {
+	if err := os.Mkdir(unfinished, 0o700); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(from)
@@ -89,7 +92,7 @@ func (w *Writer) keepIn(path, generation string) error {
 			}
 		}
 	}
-	if err := errors.Join(syncDir(unfinished), os.RemoveAll(to)); err != nil {
+	if err := syncDir(unfinished); err != nil {
 		return err
 	}
 	if err := os.Rename(unfinished, to); err != nil {
