@@ -40,10 +40,12 @@ func TestCancellingEndsEveryLoop(t *testing.T) {
 			`SELECT (COUNT(*) AS ?n) { ?a (:next*/^:next*)* ?b . ?c :next+ ?d }`,
 			`SELECT (COUNT(*) AS ?n) {` + numbered(60, "VALUES ?v# { 1 2 } ") + `}`,
 			`SELECT (COUNT(*) AS ?n) {` + strings.Repeat("{} UNION {} ", 60) + `}`,
+			`SELECT * { FILTER REGEX("` + strings.Repeat("a", 8<<20) + `", "(a|aa){1,400}(a|b){500}[^a]") }`,
 		} {
+			q := must(Prepare(text, testOptions))
 			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 			var last error
-			for _, last = range must(Prepare(text, testOptions)).Select(ctx, RunOptions{}, tx) {
+			for _, last = range q.Select(ctx, RunOptions{}, tx) {
 				if last == nil {
 					t.Errorf("%s: a cancelled query gave a solution", text)
 				}

@@ -47,7 +47,7 @@ func Run(p *plan.Plan, d *dataset.Dataset, o Options, yield func(Solution) bool)
 		row:   make([]storage.ID, len(p.Slots)),
 		fixed: make([]storage.ID, len(p.Slots)),
 		kept:  make([]bool, len(p.Slots)),
-		scope: expr.Scope{Base: o.Base, Now: o.Now, Fail: d.Budget.Fail},
+		scope: expr.Scope{Base: o.Base, Now: o.Now, Fail: d.Budget.Fail, Alive: d.Budget.Alive},
 	}
 	for i, slot := range p.Slots {
 		m.fixed[i] = d.ID(slot.Parameter)
