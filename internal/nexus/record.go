@@ -145,8 +145,12 @@ func (r recording) raise(ctx context.Context, tx *graph.Tx, receipt *Receipt) (r
 		}
 		raised, receipt.Notes = append(raised, iri), append(receipt.Notes, node.Slug("note", iri))
 	}
+	tasks := task.Adder{Tier: r.tier, Tx: tx, Now: r.Now}
 	for _, f := range followUps(r.report) {
-		iri, _, err := task.Put(ctx, r.tier, tx, f, r.Now)
+		if r.tier == r.Tiers.Workspace {
+			f.Project = r.Tiers.Config.Project
+		}
+		iri, _, err := tasks.Put(ctx, f)
 		if err != nil {
 			return nil, err
 		}

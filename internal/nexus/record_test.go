@@ -48,3 +48,30 @@ func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 		t.Errorf("%v in\n%s", err, file)
 	}
 }
+
+// The time for each follow-up should not grow with their number.
+func BenchmarkRecord(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			var entries []string
+			for i := range count {
+				entries = append(entries, fmt.Sprintf("entry %d", i))
+			}
+			list := "[" + strings.Join(entries, ", ") + "]"
+			text := strings.NewReplacer("followup_tasks: []", "followup_tasks: "+list, "open_questions: []", "open_questions: "+list).Replace(schema.Template)
+			report := schema.Parse(text).Report
+			for b.Loop() {
+				b.Setenv("BASE_HOME", b.TempDir())
+				set, err := tiers.Find(b.TempDir())
+				if err != nil {
+					b.Fatal(err)
+				}
+				_, err = Service{Tiers: set, Global: true, Now: time.Now()}.Record(b.Context(), report)
+				if err := errors.Join(err, set.Close()); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*count), "µs/follow-up")
+		})
+	}
+}

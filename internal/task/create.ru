@@ -5,7 +5,11 @@ INSERT {
           ops:status "active" ;
           ops:priority ?priority ;
           ops:stepNumber ?number ;
-          ops:createdAt ?now .
+          ops:assignee ?assignee ;
+          ops:source ?source ;
+          ops:createdAt ?now ;
+          ops:updatedAt ?now ;
+          ops:lastActive ?now .
     ?project ops:hasTask ?node .
   }
 }

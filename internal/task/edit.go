@@ -12,7 +12,7 @@ import (
 	"github.com/base/base/tiers"
 )
 
-// edit changes one node's properties. It keeps the first error for finish.
+// edit changes one node's properties. It stops at the first error, and keeps it.
 type edit struct {
 	ctx  context.Context
 	tier *tiers.Tier
@@ -39,9 +39,7 @@ func (e *edit) run(statement, property string, value rdf.Term) {
 	}
 }
 
-// finish stamps the node.
-func (e *edit) finish() error {
+func (e *edit) stamp() {
 	e.set("updatedAt", node.Time(e.now))
 	e.set("lastActive", node.Time(e.now))
-	return e.err
 }

@@ -32,7 +32,7 @@ type Change struct {
 // Lines says what was done.
 func (c *Change) Lines() []string { return c.lines }
 
-// Add is [Put] on the tier being written.
+// Add is [Adder.Put] on the tier being written.
 func (s Service) Add(ctx context.Context, d Draft) (*Change, error) {
 	tier, err := s.Tiers.Writing(s.Global)
 	if err != nil {
@@ -40,7 +40,8 @@ func (s Service) Add(ctx context.Context, d Draft) (*Change, error) {
 	}
 	change := &Change{}
 	err = tier.Update(ctx, func(tx *graph.Tx) error {
-		iri, added, err := Put(ctx, tier, tx, d, s.Now)
+		adder := Adder{Tier: tier, Tx: tx, Now: s.Now}
+		iri, added, err := adder.Put(ctx, d)
 		if err != nil {
 			return err
 		}
@@ -86,8 +87,8 @@ func (s Service) move(ctx context.Context, ref, done string, to Task) (*Change, 
 		if to.Status != Completed || to.Result != "" { // completing it twice keeps the first result
 			e.set("result", node.Optional(to.Result))
 		}
-		if err := e.finish(); err != nil {
-			return err
+		if e.stamp(); e.err != nil {
+			return e.err
 		}
 		moved, err = readTask(ctx, p.Tier, tx, p.IRI)
 		return err
@@ -167,7 +168,8 @@ func (s Service) SetPlan(ctx context.Context, change func(*Plan)) (ledger *Ledge
 			*field.value = clean(*field.value)
 			e.set(field.property, node.Optional(*field.value))
 		}
-		return e.finish()
+		e.stamp()
+		return e.err
 	})
 	return ledger, err
 }

@@ -1,6 +1,6 @@
 // Package task keeps the ledger: a tier's plan and its tasks.
 //
-// Start with [Service]. Inside a transaction of your own, [Put] adds a task and
+// Start with [Service]. Inside a transaction of your own, an [Adder] adds tasks and
 // [Read] returns the whole ledger.
 package task
 
@@ -107,30 +107,40 @@ type Draft struct {
 	DependsOn []string // slugs, or another tracker's ids
 }
 
-// Put adds a task at the end of a tier's ledger. If an open task has the same
-// text, that one gains what the draft sets, and added is false.
-func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, d Draft, now time.Time) (iri rdf.Term, added bool, err error) {
-	if d.Text = clean(d.Text); plain.Line(d.Text) == "" {
+// Adder adds tasks to a tier's ledger, within one transaction.
+type Adder struct {
+	Tier *tiers.Tier
+	Tx   *graph.Tx
+	Now  time.Time
+
+	last int // the highest task number; finding it reads every task, so that is done once
+}
+
+// Put adds a task at the end of the ledger. If an open task has the same text,
+// that one gains what the draft sets, and added is false.
+func (a *Adder) Put(ctx context.Context, d Draft) (iri rdf.Term, added bool, err error) {
+	d.Text, d.Priority, d.Assignee, d.Source = clean(d.Text), clean(d.Priority), clean(d.Assignee), clean(d.Source)
+	if plain.Line(d.Text) == "" {
 		return iri, false, errors.New("a task needs some text")
 	}
-	if iri, err = findOpen(ctx, tx, d); err != nil {
+	if iri, err = findOpen(ctx, a.Tx, d); err != nil {
 		return iri, false, err
 	}
+	e := edit{ctx: ctx, tier: a.Tier, tx: a.Tx, node: iri, now: a.Now}
 	if added = iri.IsZero(); added {
-		if iri, err = create(ctx, tier, tx, d, now); err != nil {
-			return iri, false, err
+		e.node, e.err = a.create(ctx, d)
+	} else {
+		for _, field := range [][2]string{{"priority", d.Priority}, {"assignee", d.Assignee}, {"source", d.Source}} {
+			if field[1] != "" {
+				e.set(field[0], rdf.String(field[1]))
+			}
 		}
-	}
-	e := edit{ctx: ctx, tier: tier, tx: tx, node: iri, now: now}
-	for _, field := range [][2]string{{"priority", d.Priority}, {"assignee", d.Assignee}, {"source", d.Source}} {
-		if value := clean(field[1]); value != "" {
-			e.set(field[0], rdf.String(value))
-		}
+		e.stamp()
 	}
 	for _, id := range d.DependsOn {
 		e.add("dependsOn", node.Optional(clean(id)))
 	}
-	return iri, added, e.finish()
+	return e.node, added, e.err
 }
 
 func findOpen(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
@@ -143,23 +153,27 @@ func findOpen(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
 	return rdf.Term{}, err
 }
 
-func create(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, d Draft, now time.Time) (rdf.Term, error) {
-	iri, err := newIRI(ctx, tx, d)
+func (a *Adder) create(ctx context.Context, d Draft) (rdf.Term, error) {
+	iri, err := newIRI(ctx, a.Tx, d)
 	if err != nil {
 		return iri, err
 	}
-	last, err := statements.Select(ctx, "last-number.rq", nil, tx)
-	if err != nil {
-		return iri, err
+	if a.last == 0 {
+		rows, err := statements.Select(ctx, "last-number.rq", nil, a.Tx)
+		if err != nil {
+			return iri, err
+		}
+		a.last = rows[0].Int("number")
 	}
+	a.last++
 	b := query.Bindings{
-		"node": iri, "graph": tier.Graph(), "name": rdf.String(d.Text), "priority": rdf.String(defaultPriority),
-		"number": rdf.Integer(int64(last[0].Int("number")) + 1), "now": node.Time(now),
+		"node": iri, "graph": a.Tier.Graph(), "name": rdf.String(d.Text), "number": rdf.Integer(int64(a.last)), "now": node.Time(a.Now),
+		"priority": rdf.String(cmp.Or(d.Priority, defaultPriority)), "assignee": node.Optional(d.Assignee), "source": node.Optional(d.Source),
 	}
 	if project := ops.Slugify(d.Project); project != "" {
 		b["project"] = node.IRI("project", project)
 	}
-	return iri, statements.Update(ctx, "create.ru", b, tx)
+	return iri, statements.Update(ctx, "create.ru", b, a.Tx)
 }
 
 func newIRI(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
