@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/nexus"
 	"github.com/base/base/internal/nexus/schema"
 	"github.com/base/base/internal/plain"
@@ -212,7 +210,7 @@ func overnightReport(c *call, s nexus.Service) error {
 		return err
 	}
 	if name := c.String("file"); name != "" {
-		if err := writeOvernight(s, name, overnight.Markdown()); err != nil {
+		if err := s.WriteOvernight(name, overnight); err != nil {
 			return err
 		}
 		return c.printResult(overnight, "Wrote %s", name)
@@ -221,15 +219,4 @@ func overnightReport(c *call, s nexus.Service) error {
 		return c.printJSON(overnight)
 	}
 	return c.printDocument("markdown", overnight.Markdown())
-}
-
-// writeOvernight writes where it is told, but follows no link out of the workspace.
-func writeOvernight(s nexus.Service, name, text string) error {
-	path := files.From(s.Tiers.Dir, name)
-	if _, within := files.Within(s.Tiers.Checkout, path); within && s.Tiers.Workspace != nil {
-		if _, err := files.Inside(s.Tiers.Checkout, path); err != nil {
-			return err
-		}
-	}
-	return files.Write(filepath.Clean(name), []byte(text), 0o666)
 }

@@ -67,18 +67,40 @@ func (r recording) saveYAML(receipt *Receipt) error {
 	return fmt.Errorf("the YAML was not saved: %w", err)
 }
 
-// target resolves one of the files. A repository can carry symbolic links, so
-// these must lead to a file of the same type, in the workspace and outside .git.
+// target resolves one of a report's files, which must be in the tier's root.
 func (r recording) target(relative string) (string, error) {
 	path, err := r.tier.Inside(relative)
 	if err != nil {
 		return "", err
 	}
-	folders := strings.Split(strings.ToLower(r.tier.Relative(path)), "/")
-	if !strings.EqualFold(filepath.Ext(path), filepath.Ext(relative)) || slices.Contains(folders, ".git") {
-		return "", fmt.Errorf("%s is a link to %s", relative, path)
+	return path, checkLink(relative, r.tier.Relative(path))
+}
+
+// checkLink refuses a name that has led into .git or to another type of file,
+// since a repository can carry symbolic links.
+func checkLink(name, reached string) error {
+	folders := strings.Split(strings.ToLower(filepath.ToSlash(reached)), "/")
+	if !strings.EqualFold(filepath.Ext(reached), filepath.Ext(name)) || slices.Contains(folders, ".git") {
+		return fmt.Errorf("%s is a link to %s", name, reached)
 	}
-	return path, nil
+	return nil
+}
+
+// WriteOvernight replaces the named file with the report. The name may be
+// anywhere, but one in the workspace may not lead out of it.
+func (s Service) WriteOvernight(name string, o *Overnight) error {
+	path := files.From(s.Tiers.Dir, name)
+	reached, err := files.Resolve(path)
+	if _, within := files.Within(s.Tiers.Checkout, path); within && s.Tiers.Workspace != nil {
+		reached, err = files.Inside(s.Tiers.Checkout, path)
+	}
+	if err == nil && reached != path {
+		err = checkLink(name, reached)
+	}
+	if err != nil {
+		return plain.WithHint(err, "name another file with --file")
+	}
+	return files.Write(reached, []byte(o.Markdown()), 0o666)
 }
 
 // unfinished returns the follow-ups whose tasks are not yet done.
