@@ -36,6 +36,9 @@ func TestBlockPlacement(t *testing.T) {
 		"TOML, then a title": {"+++\n# c\n+++\n# T\n", "+++\n# c\n+++\n# T\n\nB\n"},
 		"comment in a fence": {"~~~\n# c\n~~~\n", "B\n\n~~~\n# c\n~~~\n"},
 		"marker in a span":   {"# T\n\n`" + endMarker + "`\n", "# T\n\nB\n\n`" + endMarker + "`\n"},
+		"fence under a tag":  {"# T\n\n<details>\n```\n" + startMarker + "\nx\n" + endMarker + "\n```\n", "# T\n\nB\n\n<details>\n```\n" + startMarker + "\nx\n" + endMarker + "\n```\n"},
+		"title under a tag":  {"<img src=a>\n# T\n", "<img src=a>\n# T\n\nB\n"},
+		"title in a comment": {"<!--\n# c\n-->\n", "B\n\n<!--\n# c\n-->\n"},
 		"markers in a line":  {"a " + startMarker + "x" + endMarker + " z", "a B z"},
 	} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {

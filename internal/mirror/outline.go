@@ -39,7 +39,7 @@ func outlineOf(source string) *outline {
 	o.bodyStart = o.frontMatterEnd()
 	blank(view[:o.bodyStart])
 	root := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithBlockParsers(blockParsers()...),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
 	).Parse(text.NewReader(view))
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
@@ -50,6 +50,31 @@ func outlineOf(source string) *outline {
 	})
 	o.prose = string(view)
 	return o
+}
+
+// blockParsers are CommonMark's, except that a tag such as <details> does not
+// hide a code fence directly below it.
+func blockParsers() []util.PrioritizedValue {
+	parsers := parser.DefaultBlockParsers()
+	for i, p := range parsers {
+		if html := parser.NewHTMLBlockParser(); p.Value == html {
+			parsers[i].Value = closedHTML{html}
+		}
+	}
+	return parsers
+}
+
+// closedHTML opens only the HTML blocks that end at a closer: comments, <pre> and the like.
+type closedHTML struct{ parser.BlockParser }
+
+func (p closedHTML) Open(parent ast.Node, reader text.Reader, c parser.Context) (ast.Node, parser.State) {
+	line, position := reader.Position()
+	n, state := p.BlockParser.Open(parent, reader, c)
+	if html, ok := n.(*ast.HTMLBlock); ok && html.HTMLBlockType >= ast.HTMLBlockType6 {
+		reader.SetPosition(line, position)
+		return nil, parser.NoChildren
+	}
+	return n, state
 }
 
 // note records a heading, or blanks code in view.
