@@ -109,3 +109,18 @@ func (c *call) followLedger(set *tiers.Set) {
 		c.warn(err)
 	}
 }
+
+// keepMirrors is for a write that replaces the whole graph. Call it before that
+// write, and its result after, in place of followLedger.
+func (c *call) keepMirrors(set *tiers.Set) (follow func()) {
+	if set == nil || c.global {
+		return func() {}
+	}
+	followers, _ := mirror.Followers(c.ctx, set) // a store that no longer opens is restored all the same
+	return func() {
+		if err := mirror.Enlist(context.WithoutCancel(c.ctx), set, followers, c.now()); err != nil {
+			c.warn(err)
+		}
+		c.followLedger(set)
+	}
+}

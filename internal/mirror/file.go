@@ -19,9 +19,8 @@ const maxFile = 16 << 20
 
 // file is a mirror on disk.
 type file struct {
-	checkout string // the workspace's root, as one checkout has it
-	name     string // relative to that, with slashes
-	target   string // what a write reaches
+	Follower
+	target string // what a write reaches
 
 	exists   bool
 	text     string
@@ -45,10 +44,10 @@ func fileAt(checkout, path string) (*file, error) {
 	if !ok { // it was named through a link to the checkout
 		name = reached
 	}
-	return &file{checkout: checkout, name: filepath.ToSlash(name), target: target}, nil
+	return &file{Follower: Follower{checkout, filepath.ToSlash(name)}, target: target}, nil
 }
 
-func (f *file) path() string { return filepath.Join(f.checkout, filepath.FromSlash(f.name)) }
+func (f Follower) path() string { return filepath.Join(f.checkout, filepath.FromSlash(f.name)) }
 
 // read accepts a legacy code page too, since those bytes are only ever copied.
 func (f *file) read() error {

@@ -9,9 +9,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/base/base/graph"
@@ -114,7 +111,7 @@ func Write(ctx context.Context, set *tiers.Set, path string, compaction *Compact
 		if text, outcome, err = compare(ctx, set.Workspace, tx, f, taken); err != nil {
 			return err
 		}
-		if err := record(ctx, set.Workspace, tx, f, now); err != nil {
+		if err := record(ctx, set.Workspace, tx, f.Follower, now); err != nil {
 			return err
 		}
 		return f.write(text)
@@ -128,7 +125,7 @@ func Write(ctx context.Context, set *tiers.Set, path string, compaction *Compact
 	return outcome, err
 }
 
-func record(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, f *file, now time.Time) error {
+func record(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, f Follower, now time.Time) error {
 	b := query.Bindings{
 		"graph": tier.Graph(), "node": node.IRI("mirror", tier.Relative(f.path())), "path": rdf.String(f.name), "now": node.Time(now),
 	}
@@ -136,67 +133,4 @@ func record(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, f *file, now ti
 		b["checkout"] = rdf.String(tier.Relative(f.checkout))
 	}
 	return statements.Update(ctx, "record.ru", b, tx)
-}
-
-// Follow updates each file that the workspace has mirrored. One that is gone, or
-// has had its markers removed, is left so. With no mirror it takes no lock.
-func Follow(ctx context.Context, set *tiers.Set) error {
-	tier := set.Workspace
-	if tier == nil {
-		return nil
-	}
-	var rows []node.Row
-	err := tier.View(ctx, func(tx *graph.Tx) (err error) {
-		rows, err = statements.Select(ctx, "mirrors.rq", nil, tx)
-		return err
-	})
-	if err != nil || len(rows) == 0 {
-		return err
-	}
-	return tier.Update(ctx, func(tx *graph.Tx) error {
-		ledger, err := task.Read(ctx, tier, tx)
-		if err != nil {
-			return err
-		}
-		var faults []error
-		latest := render(ledger, nil)
-		for _, row := range rows {
-			checkout := cmp.Or(tier.Absolute(row.Text("checkout")), tier.Root())
-			if !sharesTier(checkout, tier) {
-				continue
-			}
-			if err := refresh(checkout, row.Text("path"), latest); err != nil {
-				faults = append(faults, fmt.Errorf("a mirror was not updated: %w", err))
-			}
-		}
-		return errors.Join(faults...)
-	})
-}
-
-// sharesTier reports whether a folder that the graph names is, still and truly,
-// a checkout of this workspace.
-func sharesTier(checkout string, tier *tiers.Tier) bool {
-	if checkout == tier.Root() {
-		return true
-	}
-	there, err := tiers.Find(checkout)
-	return err == nil && there.Workspace != nil && there.Workspace.Root() == tier.Root() && there.Checkout == filepath.Clean(checkout)
-}
-
-func refresh(checkout, name string, latest content) error {
-	f, err := fileAt(checkout, name)
-	if err != nil {
-		return err
-	}
-	if err := f.read(); err != nil {
-		return err
-	}
-	if block, err := outlineOf(f.text).block(); block == nil && err == nil {
-		return nil
-	}
-	text, err := f.withContent(latest)
-	if err != nil {
-		return err
-	}
-	return f.write(text)
 }
