@@ -1,6 +1,7 @@
 package nexus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -209,8 +210,9 @@ func reasonOf(report *schema.Report) string {
 }
 
 // followUps returns a report's follow-ups as tasks, each on one line. A summary
-// may end with "(owner: @name)".
+// may end with "(owner: @name)". Those with the same text are merged.
 func followUps(report *schema.Report) (drafts []task.Draft) {
+	place := map[string]int{}
 	for _, f := range report.FollowUps {
 		d := task.Draft{Text: plain.Line(f.Summary), Priority: plain.Line(f.Priority), Source: "handoff:" + plain.Clip(plain.Line(report.Agent), 80)}
 		if text, clause, ok := strings.Cut(d.Text, " (owner: @"); ok {
@@ -218,10 +220,14 @@ func followUps(report *schema.Report) (drafts []task.Draft) {
 				d.Text, d.Assignee = text, "@"+name
 			}
 		}
-		for _, dep := range f.Deps {
-			d.DependsOn = append(d.DependsOn, plain.Line(dep))
+		if _, seen := place[d.Text]; !seen {
+			place[d.Text], drafts = len(drafts), append(drafts, d)
 		}
-		drafts = append(drafts, d)
+		merged := &drafts[place[d.Text]]
+		merged.Priority, merged.Assignee = cmp.Or(merged.Priority, d.Priority), cmp.Or(merged.Assignee, d.Assignee)
+		for _, dep := range f.Deps {
+			merged.DependsOn = append(merged.DependsOn, plain.Line(dep))
+		}
 	}
 	return drafts
 }

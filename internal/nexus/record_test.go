@@ -49,6 +49,15 @@ func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 	}
 }
 
+func TestARepeatedFollowUpKeepsWhatEachSays(t *testing.T) {
+	got := followUps(&schema.Report{FollowUps: []schema.FollowUp{
+		{Summary: "job", Deps: []string{"T-1"}}, {Summary: "job (owner: @qa)", Priority: "debt", Deps: []string{"T-2"}},
+	}})
+	if len(got) != 1 || got[0].Priority != "debt" || got[0].Assignee != "@qa" || strings.Join(got[0].DependsOn, " ") != "T-1 T-2" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 // The time for each follow-up should not grow with their number.
 func BenchmarkRecord(b *testing.B) {
 	for _, count := range []int{100, 1000} {

@@ -157,7 +157,10 @@ func mapping(fields ...field) rule {
 func records(fields ...field) rule {
 	record := mapping(fields...)
 	return listOf(func(path string, v *value) []Fault {
-		if v.isScalar() && !v.isBlank() {
+		if v.isNull() || v.isScalar() && v.isBlank() {
+			return []Fault{{v.line, path + " is empty; fill it in or remove it"}}
+		}
+		if v.isScalar() {
 			return isWords(path, v)
 		}
 		return record(path, v)

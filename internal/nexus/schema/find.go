@@ -17,7 +17,30 @@ type block struct {
 // the surest, so that a yaml snippet never stands in for a report beside it.
 func findReports(text string) []block {
 	fenced, unfenced := splitFences(text)
-	bare := resemblance(unfenced)
+	if found := surest(text, fenced, resemblance(unfenced)); len(found) > 0 {
+		return found
+	}
+	return surest(text, unwrapped(fenced), unlike)
+}
+
+// unwrapped returns the blocks inside markdown fences. Instructions show a
+// report that way, and an agent may copy the outer fence too.
+func unwrapped(fenced []block) (inner []block) {
+	for _, outer := range fenced {
+		if outer.tag != "markdown" && outer.tag != "md" {
+			continue
+		}
+		blocks, _ := splitFences(outer.text)
+		for _, b := range blocks {
+			b.linesBefore += outer.linesBefore
+			inner = append(inner, b)
+		}
+	}
+	return inner
+}
+
+// surest chooses among the blocks, and the whole text, whose unfenced lines have the likeness bare.
+func surest(text string, fenced []block, bare likeness) []block {
 	var best []block
 	bestRank := unlike
 	for _, b := range fenced {

@@ -61,6 +61,7 @@ func TestOneReportHoweverItIsWrapped(t *testing.T) {
 		"in a list":       "1. Report:\n   ```nexus\n" + indented + "```\n",
 		"under details":   "<details>\n```yaml\n" + yaml + "```\n</details>",
 		"after another":   "```nexus\nstatus: x\n```\n```nexus\n" + yaml + "```",
+		"wrapped":         "````markdown\n```nexus\n" + yaml + "```\n````",
 		"before a quote":  "```nexus\n" + yaml + "```\n````markdown\n```nexus\nstatus: x\n```\n````",
 		"beside config":   "```yaml\n" + yaml + "```\n```yaml\nstatus: up\nsummary: [\n```",
 		"after prose":     "status: fine\nsummary: below\n```yaml\n" + yaml + "```",
@@ -134,5 +135,13 @@ func TestDamagedTextGivesAReportOrFaults(t *testing.T) {
 		if r := verdict.Report; r != nil && valid(t, r.Details()).Markdown() != r.Markdown() {
 			t.Fatalf("does not read back:\n%s", text)
 		}
+	}
+}
+
+func TestAnEmptyEntryIsNamedAtItsLineInAWrappedReport(t *testing.T) {
+	report := "followup_tasks: [job, '']\n" + strings.Replace(schema.Template, "followup_tasks: []", "", 1)
+	faults := schema.Parse("Done.\n````md\n```nexus\n" + report + "```\n````\n").Faults
+	if want := (schema.Fault{Line: 4, Message: "followup_tasks[1] is empty; fill it in or remove it"}); len(faults) != 1 || faults[0] != want {
+		t.Errorf("got %v; want %v", faults, want)
 	}
 }
