@@ -90,6 +90,7 @@ linters:
             - "${base-path}/internal/safety/**"
             - "${base-path}/internal/backup/**"
             - "${base-path}/internal/loops/**"
+            - "${base-path}/internal/fingerprint/**"
             - "!$test"
           deny:
             - pkg: github.com/base/base
