@@ -10,14 +10,11 @@ import (
 	"cmp"
 	"strings"
 	"time"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/tiers"
 )
@@ -140,15 +137,7 @@ func (i Item) Command(verb string) string {
 // sameName compares projects and lanes. It must agree with create.ru, or a create
 // would archive one handoff and report another.
 func sameName(a, b string) bool {
-	return a == b || caseless(a) == caseless(b)
-}
-
-// caseless is SPARQL's LCASE(UCASE(name)), under which "Straße" is "STRASSE".
-func caseless(name string) string {
-	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return strings.ToLower(name)
-	}
-	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(name))
+	return a == b || ops.Caseless(a) == ops.Caseless(b)
 }
 
 // isOpenIn reports whether the item is a handoff of the project that is open or snoozed.

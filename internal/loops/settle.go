@@ -6,9 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/ops"
@@ -45,18 +42,13 @@ func Surplus(tx *graph.Tx, yielding map[rdf.Term]bool) ([]Node, error) {
 	taken := make(map[lane]bool)
 	var surplus []Node
 	for _, c := range claims {
-		place := lane{fold(c.Project()), fold(c.Text("lane"))}
+		place := lane{ops.Caseless(c.Project()), ops.Caseless(c.Text("lane"))}
 		if taken[place] {
 			surplus = append(surplus, c.Node)
 		}
 		taken[place] = true
 	}
 	return surplus, nil
-}
-
-// fold is SPARQL's LCASE(UCASE(name)), by which handoff create compares names.
-func fold(name string) string {
-	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(name))
 }
 
 func falseFirst(a, b bool) int {

@@ -1,12 +1,15 @@
 // Package ops holds what the tiers and the node packages must agree on about
-// the ops: vocabulary: its namespace, how a name becomes a slug, how a stored
-// time is read.
+// the ops: vocabulary: its namespace, how a name becomes a slug, how projects
+// compare, how a stored time is read.
 package ops
 
 import (
 	"strings"
 	"time"
 	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"github.com/base/base/graph/rdf"
 )
@@ -38,6 +41,15 @@ func Slugify(name string) string {
 		slug = slug[:cut]
 	}
 	return slug
+}
+
+// Caseless is the form in which projects and lanes compare. It is SPARQL's
+// LCASE(UCASE(name)), under which "Straße" is "STRASSE".
+func Caseless(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name)
+	}
+	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(name))
 }
 
 // ParseTime reads a time as graphs hold them: with or without an offset or a
