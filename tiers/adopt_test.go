@@ -127,3 +127,16 @@ func TestAdoptionMovesAnotherNamespace(t *testing.T) {
 	})
 	wantOpen(t, find(t, "shop").Workspace, "a")
 }
+
+func TestACutOriginalReplacesNoWholeNode(t *testing.T) {
+	cut := handoff("cut", "kind=fork name=whole")
+	slices.Reverse(cut) // its class comes last
+	whole := nquads(handoff("edited", "kind=fork name=1"), cut)
+	layOut(t, map[string]string{originalPath: whole})
+	tier := find(t, "shop").Workspace
+	wantOpen(t, tier, "cut=whole edited=1")
+	write(t, originalPath, strings.Replace(whole[:len(whole)-20], `"1"`, `"2"`, 1))
+	_, err := tier.Adopt(t.Context())
+	must(t, err)
+	wantOpen(t, tier, "cut=whole edited=2")
+}

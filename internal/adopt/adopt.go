@@ -7,6 +7,7 @@ package adopt
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -94,7 +95,10 @@ func (a *adoption) takeAll(ctx context.Context) error {
 func (a *adoption) takeChanges(ctx context.Context) error {
 	changed, quads, err := a.file.fingerprints(ctx, nil)
 	a.report.Quads = quads
-	if a.memory.dropUnchanged(changed); err != nil || len(changed) == 0 {
+	if a.memory.dropUnchanged(changed); err == nil && a.file.badLines > 0 {
+		err = a.dropRemnants(ctx, changed)
+	}
+	if err != nil || len(changed) == 0 {
 		return err
 	}
 	// Deciding only reads; the writes follow together, so none is flushed by a read.
@@ -126,6 +130,25 @@ func (a *adoption) takeChanges(ctx context.Context) error {
 		return err
 	}
 	return a.tx.AddBatch(&batch)
+}
+
+// dropRemnants removes from changed the nodes that say nothing new. In a file
+// with bad lines they have probably lost some, and must not replace a whole node.
+func (a *adoption) dropRemnants(ctx context.Context, changed map[fingerprint]fingerprint) error {
+	hasNews := make(map[fingerprint]bool)
+	err := a.file.each(ctx, func(quad rdf.Quad) error {
+		key := keyOf(quad.Subject)
+		if _, ok := changed[key]; !ok || hasNews[key] {
+			return nil
+		}
+		for _, err := range a.tx.Match(graph.Pattern{Subject: quad.Subject, Predicate: quad.Predicate, Object: quad.Object}) {
+			return err
+		}
+		hasNews[key] = true
+		return nil
+	})
+	maps.DeleteFunc(changed, func(key, _ fingerprint) bool { return !hasNews[key] })
+	return err
 }
 
 // decide reports whether the file's changed version of a node replaces ours.
