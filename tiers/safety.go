@@ -4,15 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
-	"github.com/base/base/graph"
-	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/loops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/safety"
 )
@@ -30,14 +25,6 @@ func (l *Loss) String() string {
 		plain.Line(filepath.Join(l.Root, tierFolder)), l.CopiedAt.Format("2006-01-02 15:04"))
 }
 
-// Recovery is what came back from a safety copy.
-type Recovery struct {
-	Root      string   `json:"root"`
-	Restored  []string `json:"restored"`  // slugs of loops
-	Archived  []string `json:"archived"`  // slugs of handoffs that gave way to a newer one
-	Documents []string `json:"documents"` // files that were written back
-}
-
 func (s *Set) safetyHome() string { return filepath.Join(s.Global.root, "safety") }
 
 // keeper serves the global tier too, for which it never finds or makes a copy.
@@ -53,6 +40,16 @@ func (t *Tier) keeper() safety.Keeper {
 func (t *Tier) CheckSafetyCopy(ctx context.Context) error {
 	err := each(t.keeper().Current(), func(c safety.Copy) error { return c.DropDamaged(ctx) })
 	return errors.Join(err, t.refreshSafetyCopy(ctx))
+}
+
+// CatchUpSafetyCopy refreshes the copy if a write could not, as in a sandbox,
+// or if the workspace has moved. Otherwise it opens no store.
+func (t *Tier) CatchUpSafetyCopy(ctx context.Context) error {
+	store, err := t.store()
+	if err != nil || !t.keeper().Behind(store) {
+		return err
+	}
+	return t.refreshSafetyCopy(ctx)
 }
 
 func (t *Tier) refreshSafetyCopy(ctx context.Context) error {
@@ -105,84 +102,4 @@ func each(copies []safety.Copy, do func(safety.Copy) error) error {
 		errs = append(errs, do(c))
 	}
 	return errors.Join(errs...)
-}
-
-// RestoreSafetyCopy merges the open loops of a vanished store into the
-// workspace, and writes back their missing documents. What was written since
-// the loss is kept. With no loss to mend, it takes the newest other copy.
-func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
-	t, copies := s.nearestCopies(safety.Keeper.Lost)
-	if t == nil {
-		t, copies = s.nearestCopies(func(k safety.Keeper) []safety.Copy {
-			others := slices.Concat(k.Aside(), k.Current())
-			return others[:min(1, len(others))]
-		})
-	}
-	if t == nil {
-		return Recovery{}, plain.WithHint(fmt.Errorf("there is no safety copy of a workspace at or above %s", s.Dir),
-			"run this where the workspace was, or `base restore FILE` with a backup")
-	}
-	if t != s.Workspace {
-		defer func() { _ = t.close() }()
-	}
-	if err := os.MkdirAll(t.Dir(), 0o777); err != nil {
-		return Recovery{}, t.explainWrite(err)
-	}
-	recovery, err := t.recoverFrom(ctx, copies)
-	if err == nil {
-		t.retireCopies(ctx, copies)
-	}
-	return recovery, err
-}
-
-// retireCopies removes copies that were merged, once the store has its own.
-func (t *Tier) retireCopies(ctx context.Context, merged []safety.Copy) {
-	current := t.keeper().Current()
-	merged = slices.DeleteFunc(merged, func(c safety.Copy) bool { return len(current) > 0 && c.Dir == current[0].Dir })
-	retire := func(c safety.Copy) error {
-		if _, err := c.Loops(ctx); err != nil {
-			return c.SetAside() // what is left of a damaged loop may still be worth reading
-		}
-		return c.Remove()
-	}
-	if t.refreshSafetyCopy(ctx) != nil || each(merged, retire) != nil {
-		t.set.notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
-	}
-}
-
-// recoverFrom writes the documents first, so that no loop comes back without its own.
-func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery, error) {
-	recovery := Recovery{Root: t.root, Restored: []string{}, Documents: []string{}}
-	var saved [][]loops.Node
-	for _, c := range copies {
-		nodes, err := c.Loops(ctx)
-		if err != nil {
-			t.set.notice("part of the safety copy could not be restored: %v", err)
-		}
-		documents, err := c.RestoreDocuments(nodes)
-		if err != nil {
-			return Recovery{}, t.explainWrite(err)
-		}
-		saved, recovery.Documents = append(saved, nodes), append(recovery.Documents, documents...)
-	}
-	err := t.Update(ctx, func(tx *graph.Tx) error {
-		restored := make(map[rdf.Term]bool)
-		for _, nodes := range saved {
-			plan, err := safety.PlanMerge(tx, nodes)
-			if err == nil {
-				err = plan.Apply(tx)
-			}
-			if err != nil {
-				return err
-			}
-			for _, node := range plan.Nodes {
-				restored[node.IRI] = true
-			}
-			recovery.Restored = append(recovery.Restored, loops.Slugs(plan.Nodes)...)
-		}
-		archived, err := loops.Settle(tx, time.Now(), restored)
-		recovery.Archived = loops.Slugs(archived)
-		return err
-	})
-	return recovery, err
 }

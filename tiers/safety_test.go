@@ -137,6 +137,74 @@ func TestRestoreLeavesNewerLoopsInTheSafetyCopy(t *testing.T) {
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f later")
 }
 
+func TestNoRestoreHidesAnEarlierOnesLoops(t *testing.T) {
+	tier := withLoops(t)
+	var saved bytes.Buffer
+	_, err := tier.Backup(t.Context(), &saved)
+	must(t, err)
+	for i, slug := range []string{"first", "second"} {
+		put(t, tier, slug, "kind=fork")
+		if r, err := tier.Restore(t.Context(), bytes.NewReader(saved.Bytes())); err != nil || len(r.Loops) != i+1 {
+			t.Errorf("%+v, %v", r, err)
+		}
+	}
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f first second")
+}
+
+func TestRestoringReplacesNoOtherProjectsLoop(t *testing.T) {
+	tier := withLoops(t)
+	put(t, tier, "f", "project=p kind=fork name=lost updatedAt=2026-02-01")
+	must(t, os.RemoveAll("shop/.base/store"))
+	put(t, find(t, "shop").Workspace, "f", "project=other kind=fork name=imported updatedAt=2026-01-01")
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f-restored=lost f=imported")
+}
+
+func TestRestoringLosesNoSavedFile(t *testing.T) {
+	tier := withLoops(t)
+	write(t, "shop/src/b.md", "text of b")
+	put(t, tier, "b", "kind=fork handoffDoc=src/b.md")
+	must(t, errors.Join(os.RemoveAll("shop/.base"), os.RemoveAll("shop/src")))
+	_, err := Scaffold("shop")
+	must(t, err)
+	write(t, "shop/.base/a.md", "new work")
+	write(t, "shop/src", "a file where b's folder was")
+
+	tier = restoreSafetyCopy(t, "shop")
+	wantOpen(t, tier, "a b f")
+	if project := tier.set.Config.Project; project != "p" {
+		t.Errorf("the scaffold's config hid the saved one: project %s", project)
+	}
+	must(t, os.Remove("shop/src"))
+	restoreSafetyCopy(t, "shop")
+	for pattern, want := range map[string]string{"shop/.base/a.md": "new work", "shop/.base/set-aside/*/a.md": "text of a", "shop/src/b.md": "text of b"} {
+		paths, _ := filepath.Glob(pattern)
+		if len(paths) == 0 {
+			t.Fatalf("no %s", pattern)
+		}
+		if text, _ := os.ReadFile(paths[0]); string(text) != want {
+			t.Errorf("%s has %q", paths[0], text)
+		}
+	}
+}
+
+func TestRestoringClearsWhatHasTheStoresPlace(t *testing.T) {
+	for _, junk := range []string{"shop/.base/store", "shop/.base/store/junk"} {
+		var saved bytes.Buffer
+		_, err := withLoops(t).Backup(t.Context(), &saved)
+		must(t, err)
+		must(t, os.RemoveAll("shop/.base/store"))
+		write(t, junk, "junk")
+		wantOpen(t, restoreSafetyCopy(t, "shop"), "a f")
+
+		must(t, os.RemoveAll("shop/.base/store"))
+		write(t, junk, "junk")
+		tier := find(t, "shop").Workspace
+		_, err = tier.Restore(t.Context(), bytes.NewReader(saved.Bytes()))
+		must(t, err)
+		wantOpen(t, tier, "a f")
+	}
+}
+
 // BenchmarkSafetyCopy compares a write with and without its safety copy, among
 // 191 open loops that each have a 4 KB document, on disk and in the graph.
 func BenchmarkSafetyCopy(b *testing.B) {

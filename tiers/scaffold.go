@@ -59,7 +59,7 @@ func nameProject(root string) error {
 	if err != nil {
 		return err
 	}
-	line := "project = " + tomlString(filepath.Base(root)) + "\n"
+	line := projectLine(root)
 	data, err := files.Read(path, maxConfigBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = files.Create(path, []byte(line+configGuide), 0o666); errors.Is(err, fs.ErrExist) {
@@ -79,6 +79,8 @@ func nameProject(root string) error {
 	}
 	return files.Write(path, encoding.Encode(append([]byte(line), source...)), 0o666)
 }
+
+func projectLine(root string) string { return "project = " + tomlString(filepath.Base(root)) + "\n" }
 
 func lacksProject(source []byte) bool {
 	var table tomlTable

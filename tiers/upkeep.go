@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/base/base/graph"
@@ -70,27 +72,31 @@ func (t *Tier) Restore(ctx context.Context, file io.ReadSeeker) (Replacement, er
 		return Replacement{}, err
 	}
 	r := Replacement{Quads: batch.Len(), Loops: []string{}}
-	err := t.replace(ctx, "restore", &r, func(store *graph.Store) error { return store.Replace(ctx, &batch, r.SetAside) })
+	err := t.clearingTheWay(func() error {
+		return t.replace(ctx, "restore", &r, func(store *graph.Store) error { return store.Replace(ctx, &batch, r.SetAside) })
+	})
 	if err != nil {
 		return Replacement{}, err
 	}
 	k := t.keeper()
 	_ = each(k.Lost(), safety.Copy.SetAside) // the user has chosen what the tier should hold
-	if aside := k.Aside(); len(aside) > 0 {
-		r.Loops = append(r.Loops, t.missingLoops(ctx, aside[0])...)
+	for _, c := range k.Aside() {
+		r.Loops = append(r.Loops, t.missingLoops(ctx, c)...)
 	}
+	slices.Sort(r.Loops)
+	r.Loops = slices.Compact(r.Loops)
 	return r, nil
 }
 
-// missingLoops returns the slugs that merging a copy would bring back.
+// missingLoops returns the slugs that merging a copy would bring back. It only
+// feeds a reminder, so what cannot be read is left out.
 func (t *Tier) missingLoops(ctx context.Context, c safety.Copy) (slugs []string) {
-	if saved, err := c.Loops(ctx); err == nil {
-		_ = t.View(ctx, func(tx *graph.Tx) error {
-			plan, err := safety.PlanMerge(tx, saved)
-			slugs = loops.Slugs(plan.Nodes)
-			return err
-		})
-	}
+	saved, _ := c.Loops(ctx)
+	_ = t.View(ctx, func(tx *graph.Tx) error {
+		plan, err := safety.PlanMerge(tx, saved)
+		slugs = loops.Slugs(plan.Nodes)
+		return err
+	})
 	return slugs
 }
 
@@ -105,10 +111,8 @@ func (t *Tier) Repair(ctx context.Context) (Replacement, error) {
 	})
 	if aside := t.keeper().Aside(); err == nil && hadCopy && len(aside) > 0 {
 		var recovery Recovery
-		if recovery, err = t.recoverFrom(ctx, aside[:1]); err == nil {
-			r.Loops = recovery.Restored
-			t.retireCopies(ctx, aside[:1])
-		}
+		recovery, err = t.recoverFrom(ctx, aside[:1])
+		r.Loops = recovery.Restored
 	}
 	return r, err
 }
@@ -130,6 +134,33 @@ func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap 
 		}
 		return swap(store)
 	})
+}
+
+// clearingTheWay runs a restoring write. If that fails because something other
+// than a store has the store's place, it sets that aside and tries again.
+func (t *Tier) clearingTheWay(write func() error) error {
+	err := write()
+	if err == nil || !t.isObstructed() {
+		return err
+	}
+	aside, err := t.asidePath("restore")
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(t.storeDir(), aside); err != nil {
+		return t.explainWrite(err)
+	}
+	t.set.notice("%s was not a store, and was moved to %s", t.storeDir(), aside)
+	return write()
+}
+
+// isObstructed reports whether the store's place has a file, or a folder of
+// other files. Every writer makes the lock file first, so none is at work there.
+func (t *Tier) isObstructed() bool {
+	dir := t.storeDir()
+	entries, _ := os.ReadDir(dir)
+	foreign := len(entries) > 0 && !graph.Exists(dir) && !files.IsRegular(filepath.Join(dir, "LOCK"))
+	return !isLink(dir) && (foreign || files.IsRegular(dir))
 }
 
 // KeepCopy writes a backup beside the stores that were set aside, ahead of a

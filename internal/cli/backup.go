@@ -131,21 +131,12 @@ func restoreBackup(c *call) error {
 	if err != nil {
 		return err
 	}
-	var source io.ReadSeeker
-	if c.arg(0) == "-" {
-		const maxPipedBackup = 1 << 30
-		data, err := files.ReadAll(c.stdin, "stdin", maxPipedBackup)
-		if err != nil {
-			return err
-		}
-		source = bytes.NewReader(data)
-	} else {
-		f, err := files.Open(c.arg(0))
-		if err != nil {
-			return err
-		}
+	source, err := c.openBackup(c.arg(0))
+	if err != nil {
+		return err
+	}
+	if f, ok := source.(io.Closer); ok {
 		defer func() { _ = f.Close() }()
-		source = f
 	}
 	r, err := tier.Restore(c.ctx, source)
 	switch {
@@ -163,9 +154,28 @@ func restoreBackup(c *call) error {
 		c.say("The old store was set aside in %s", r.SetAside)
 	}
 	if len(r.Loops) > 0 {
-		c.say("The safety copy has %s newer than the backup; to add them: base restore --safety-copy", plain.Count(len(r.Loops), "open loop"))
+		c.say("The safety copy has %s that the backup lacks or has in an older form; to add them: base restore --safety-copy", plain.Count(len(r.Loops), "open loop"))
 	}
 	return nil
+}
+
+// openBackup holds stdin or a pipe in memory, since a backup is read twice.
+func (c *call) openBackup(name string) (io.ReadSeeker, error) {
+	const maxPipedBackup = 1 << 30
+	stream := c.stdin
+	if name != "-" {
+		if info, err := os.Stat(name); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+			return files.Open(name)
+		}
+		pipe, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = pipe.Close() }()
+		stream = pipe
+	}
+	data, err := files.ReadAll(stream, "a piped backup", maxPipedBackup)
+	return bytes.NewReader(data), err
 }
 
 func restoreSafetyCopy(c *call) error {

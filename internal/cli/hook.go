@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -75,7 +77,24 @@ func sessionStartHook(c *call) (err error) {
 		return err
 	}
 	c.log.Debug().Err(brief.Delivered()).Int("bytes", len(brief.Text)).Msg("delivered")
+	c.log.Debug().Err(catchUpSafetyCopy(c.ctx, set.Workspace)).Msg("safety copy")
 	return finishAdoption(set)
+}
+
+// catchUpSafetyCopy uses the hook's place outside the agent's sandbox to save
+// what writes inside it could not. Giving up half-way is as safe as a kill.
+func catchUpSafetyCopy(ctx context.Context, workspace *tiers.Tier) error {
+	if workspace == nil || workspace.NeedsAdoption() {
+		return nil
+	}
+	done := make(chan error, 1)
+	go func() { done <- workspace.CatchUpSafetyCopy(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(500 * time.Millisecond):
+		return context.DeadlineExceeded
+	}
 }
 
 // replyFailure tells the model, since a host shows nobody a hook's stderr.

@@ -62,11 +62,9 @@ func failed(status Status, check string, err error, mend string) Finding {
 func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 	var findings []Finding
 	if loss := set.Vanished(); loss != nil && !o.GlobalOnly {
-		findings = append(findings, Finding{
-			Status: Fault, Tier: "workspace", Check: "safety-copy",
-			Message: fmt.Sprintf("the store in %s has vanished; its open loops were saved on %s", loss.Root, loss.CopiedAt.Format("2006-01-02 15:04")),
-			Mend:    "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose",
-		})
+		finding := vanished(ctx, set, loss, o.Repair)
+		finding.Tier = "workspace"
+		findings = append(findings, finding)
 	}
 	for _, tier := range set.Reading(o.GlobalOnly) {
 		for _, finding := range (examination{tier, o}).run(ctx) {
@@ -75,6 +73,20 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 		}
 	}
 	return report(slices.Concat(findings, config(set), hooks(set))), ctx.Err()
+}
+
+func vanished(ctx context.Context, set *tiers.Set, loss *tiers.Loss, repair bool) Finding {
+	const check, mend = "safety-copy", "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose"
+	what := "the store in " + loss.Root + " has vanished"
+	if !repair {
+		return Finding{Status: Fault, Check: check, Mend: mend, Message: what + "; its open loops were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
+	}
+	r, err := set.RestoreSafetyCopy(ctx)
+	if err != nil {
+		return failed(Fault, check, fmt.Errorf("%s, and cannot be restored: %w", what, err), mend)
+	}
+	return Finding{Status: Repaired, Check: check, Message: fmt.Sprintf("restored %s and %s to %s",
+		plain.Count(len(r.Restored), "open loop"), plain.Count(len(r.Documents), "file"), r.Root)}
 }
 
 func config(set *tiers.Set) []Finding {

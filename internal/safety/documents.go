@@ -3,7 +3,6 @@ package safety
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,33 +128,31 @@ func (c Copy) saveDocument(key, path string, saved []string) (string, error) {
 	return name, nil
 }
 
-// RestoreDocuments writes back the copy's files that the workspace lacks, and
-// returns their paths. It overwrites nothing.
-func (c Copy) RestoreDocuments(open []loops.Node) ([]string, error) {
-	saved := c.savedDocuments()
-	var stored, restored []string
+// File is the saved text of a file in the workspace.
+type File struct {
+	Path string
+	Text []byte
+}
+
+// Files returns the config and the documents of some loops, in the order of
+// their paths. With an error it still returns those that it could read.
+func (c Copy) Files(open []loops.Node) ([]File, error) {
+	var stored []string
 	for _, node := range open {
 		stored = append(stored, node.Texts("handoffDoc")...)
 	}
+	saved := c.savedDocuments()
+	var found []File
+	var errs []error
 	for key, path := range c.keeper.documents(stored) {
-		if _, err := os.Lstat(path); len(saved[key]) == 0 || !errors.Is(err, fs.ErrNotExist) {
+		if len(saved[key]) == 0 {
 			continue
 		}
-		data, err := files.Read(filepath.Join(c.Dir, documentsFolder, slices.Max(saved[key])), maxDocumentBytes)
-		if err != nil {
-			return nil, err
-		}
-		target, err := files.Inside(c.keeper.Root, path)
-		if err == nil {
-			err = files.Create(target, data, 0o666)
-		}
-		switch {
-		case err == nil:
-			restored = append(restored, path)
-		case !errors.Is(err, fs.ErrExist) && !errors.Is(err, files.ErrOutside):
-			return nil, err
+		text, err := files.Read(filepath.Join(c.Dir, documentsFolder, slices.Max(saved[key])), maxDocumentBytes)
+		if errs = append(errs, err); err == nil {
+			found = append(found, File{path, text})
 		}
 	}
-	slices.Sort(restored)
-	return restored, nil
+	slices.SortFunc(found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return found, errors.Join(errs...)
 }

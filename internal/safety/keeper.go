@@ -14,6 +14,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +56,8 @@ func (k Keeper) dir() string {
 	sum := sha256.Sum256([]byte(k.Root))
 	return filepath.Join(k.Home, fmt.Sprintf("%s-%x", ops.Slugify(filepath.Base(k.Root)), sum[:8]))
 }
+
+func (k Keeper) copyOf(id string) Copy { return Copy{keeper: k, Dir: filepath.Join(k.dir(), id)} }
 
 // id returns the store's id, or "" if it has none.
 func (k Keeper) id() string {
@@ -115,7 +118,13 @@ func (k Keeper) Current() []Copy { return k.copies(k.isCurrent) }
 
 // Lost returns the copies of stores that have vanished, newest first.
 func (k Keeper) Lost() []Copy {
-	return k.copies(func(name string) bool { return isID(name) && !k.isCurrent(name) })
+	lost := k.copies(func(name string) bool { return isID(name) && !k.isCurrent(name) })
+	if len(lost) > 0 {
+		if _, err := files.Read(filepath.Join(k.StoreDir, idFile), 64); errors.Is(err, fs.ErrPermission) {
+			return nil // a store that is closed to this user is still there
+		}
+	}
+	return lost
 }
 
 // Aside returns the copies that are kept but no longer reported, newest first.

@@ -16,6 +16,7 @@ import (
 	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
+	"github.com/base/base/internal/ops"
 )
 
 // Loops reads the copy, in the order of IRIs. With an error, which names each
@@ -114,18 +115,18 @@ func (p Plan) Apply(tx *graph.Tx) error {
 func supersedes(saved, ours loops.Node) bool {
 	partial := len(ours.Quads) < len(saved.Quads) &&
 		!slices.ContainsFunc(ours.Quads, func(q rdf.Quad) bool { return !slices.Contains(saved.Quads, q) })
-	return partial || saved.Time("updatedAt").After(ours.Time("updatedAt"))
+	newer := saved.Time("updatedAt").After(ours.Time("updatedAt"))
+	return partial || newer && agree(saved, ours, "project", "lane")
 }
 
 // sameLoop tells a later state of a loop from another that has its slug.
 // Reminders of one name are always the same, and have none of these properties.
 func sameLoop(a, b loops.Node) bool {
-	for _, property := range []string{"project", "lane", "handoffDoc", "documentText"} {
-		if !strings.EqualFold(a.Text(property), b.Text(property)) {
-			return false
-		}
-	}
-	return true
+	return agree(a, b, "project", "lane", "handoffDoc", "documentText")
+}
+
+func agree(a, b loops.Node, properties ...string) bool {
+	return !slices.ContainsFunc(properties, func(p string) bool { return ops.Caseless(a.Text(p)) != ops.Caseless(b.Text(p)) })
 }
 
 func renamed(node loops.Node, iri rdf.Term) loops.Node {

@@ -29,7 +29,7 @@ const (
 // holds the copy's lock, so the last to finish leaves the newest state.
 func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
 	id := k.id()
-	if id == "" || !files.IsDir(filepath.Join(k.dir(), id)) {
+	if id == "" {
 		found, err := hasLoops(store)
 		if err != nil || !found {
 			return err
@@ -37,11 +37,11 @@ func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
 		if id, err = k.ensureID(); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Join(k.dir(), id), 0o700); err != nil {
-			return err
-		}
 	}
-	c := Copy{keeper: k, Dir: filepath.Join(k.dir(), id)}
+	c := k.copyOf(id)
+	if err := c.begin(); err != nil {
+		return err
+	}
 	ctx = context.WithoutCancel(ctx) // the commit has happened, so its copy should too
 	waiting, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
@@ -61,7 +61,11 @@ func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
 		}
 		changed, stale := c.compare(open)
 		// A loop's file marks it as done, so its document goes first.
-		return errors.Join(c.saveDocuments(tx, open, changed), c.saveLoops(ctx, changed, stale))
+		documentsErr := c.saveDocuments(tx, open, changed)
+		if err = c.saveLoops(ctx, changed, stale); err == nil {
+			err = c.markFresh(tx.Revision())
+		}
+		return errors.Join(documentsErr, err)
 	})
 }
 

@@ -1,0 +1,139 @@
+package tiers
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/loops"
+	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/safety"
+)
+
+// Recovery is what came back from a safety copy.
+type Recovery struct {
+	Root      string   `json:"root"`
+	Restored  []string `json:"restored"`  // slugs of loops
+	Archived  []string `json:"archived"`  // slugs of handoffs that gave way to a newer one
+	Documents []string `json:"documents"` // files that were written back
+}
+
+// RestoreSafetyCopy merges the open loops of a vanished store into the
+// workspace, and writes back their missing documents. What was written since
+// the loss is kept. With no loss to mend, it takes the copies that
+// [Tier.Restore] and [Set.DismissSafetyCopy] set aside.
+func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
+	t, copies := s.nearestCopies(safety.Keeper.Lost)
+	if t == nil {
+		t, copies = s.nearestCopies(func(k safety.Keeper) []safety.Copy { return slices.Concat(k.Current(), k.Aside()) })
+	}
+	if t == nil {
+		return Recovery{}, plain.WithHint(fmt.Errorf("there is no safety copy of a workspace at or above %s", s.Dir),
+			"run this where the workspace was, or `base restore FILE` with a backup")
+	}
+	if t != s.Workspace {
+		defer func() { _ = t.close() }()
+	}
+	if err := os.MkdirAll(t.Dir(), 0o777); err != nil {
+		return Recovery{}, t.explainWrite(err)
+	}
+	return t.recoverFrom(ctx, copies)
+}
+
+// recoverFrom writes the files first, so that no loop comes back without its
+// own. It then removes the copies, but keeps any that it could not take whole.
+func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery, error) {
+	r := Recovery{Root: t.root, Restored: []string{}, Documents: []string{}}
+	var saved [][]loops.Node
+	var problems []error
+	for _, c := range copies {
+		nodes, loopsErr := c.Loops(ctx)
+		found, filesErr := c.Files(nodes)
+		saved, problems = append(saved, nodes), append(problems, loopsErr, filesErr)
+		for _, file := range found {
+			written, err := t.restoreFile(file, !t.isCurrent(c))
+			if problems = append(problems, err); written {
+				r.Documents = append(r.Documents, file.Path)
+			}
+		}
+	}
+	err := t.clearingTheWay(func() error {
+		return t.Update(ctx, func(tx *graph.Tx) error { return r.merge(tx, saved) })
+	})
+	if err != nil {
+		return Recovery{}, err
+	}
+	retire := safety.Copy.Remove
+	if err := errors.Join(problems...); err != nil {
+		t.set.notice("part of the safety copy could not be restored, and stays in %s: %v", filepath.Dir(copies[0].Dir), err)
+		retire = safety.Copy.SetAside
+	}
+	if t.refreshSafetyCopy(ctx) != nil || each(slices.DeleteFunc(copies, t.isCurrent), retire) != nil {
+		t.set.notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
+	}
+	return r, nil
+}
+
+func (t *Tier) isCurrent(c safety.Copy) bool {
+	return slices.ContainsFunc(t.keeper().Current(), func(current safety.Copy) bool { return current.Dir == c.Dir })
+}
+
+func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node) error {
+	restored := make(map[rdf.Term]bool)
+	for _, nodes := range saved {
+		plan, err := safety.PlanMerge(tx, nodes)
+		if err == nil {
+			err = plan.Apply(tx)
+		}
+		if err != nil {
+			return err
+		}
+		for _, node := range plan.Nodes {
+			if !restored[node.IRI] {
+				restored[node.IRI], r.Restored = true, append(r.Restored, node.Slug())
+			}
+		}
+	}
+	archived, err := loops.Settle(tx, time.Now(), restored)
+	r.Archived = loops.Slugs(archived)
+	return err
+}
+
+// restoreFile writes a saved file where the workspace lacks it, or has only the
+// config that a scaffold or an adoption has made since. If another text has
+// taken its place and lastCopy is set, the saved one is set aside.
+func (t *Tier) restoreFile(file safety.File, lastCopy bool) (written bool, err error) {
+	path, err := t.Inside(file.Path)
+	if err != nil {
+		return false, err
+	}
+	present, err := files.Read(path, int64(len(file.Text))+maxConfigBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = files.Create(path, file.Text, 0o666)
+		return err == nil, err
+	case !lastCopy, err == nil && bytes.Equal(present, file.Text):
+		return false, nil
+	case file.Path == t.keeper().Config && string(present) == projectLine(t.root)+configGuide:
+		err = files.Write(path, file.Text, 0o666)
+		return err == nil, err
+	}
+	aside, err := t.asidePath("restore")
+	if err == nil {
+		aside = filepath.Join(aside, filepath.Base(file.Path))
+		err = files.Create(aside, file.Text, 0o600)
+	}
+	if err == nil {
+		t.set.notice("%s has changed since it was saved, and was left alone; the saved text is in %s", file.Path, aside)
+	}
+	return false, err
+}
