@@ -13,6 +13,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/backup"
+	"github.com/base/base/internal/ops"
 )
 
 // withLoops makes a workspace whose open loops are a and f.
@@ -157,6 +158,25 @@ func TestRestoringReplacesNoOtherProjectsLoop(t *testing.T) {
 	must(t, os.RemoveAll("shop/.base/store"))
 	put(t, find(t, "shop").Workspace, "f", "project=other kind=fork name=imported updatedAt=2026-01-01")
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f-restored=lost f=imported")
+}
+
+func TestAdoptingAgainIsNotNewWork(t *testing.T) {
+	layOut(t, map[string]string{originalPath: nquads(
+		handoff("old", "project=p status=open createdAt=2026-01-01"), handoff("new", "project=p status=open createdAt=2026-01-02"))})
+	put(t, find(t, "shop").Workspace, "old", "project=p status=open kind=fork updatedAt=2026-01-03")
+	must(t, os.RemoveAll("shop/.base/store"))
+	wantOpen(t, find(t, "shop").Workspace, "new")
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "new old")
+}
+
+func TestAReminderOfAnyStatusButArchivedIsSaved(t *testing.T) {
+	must(t, withLoops(t).Update(t.Context(), func(tx *graph.Tx) error {
+		active, archived := handoff("r", "status=active"), handoff("gone", "status=archived")
+		active[0].Object, archived[0].Object = ops.IRI("Reminder"), ops.IRI("Reminder")
+		return tx.Add(append(active, archived...)...)
+	}))
+	must(t, os.RemoveAll("shop/.base/store"))
+	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f r")
 }
 
 func TestRestoringLosesNoSavedFile(t *testing.T) {

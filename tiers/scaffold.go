@@ -40,7 +40,7 @@ func Scaffold(dir string) (created bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if s.isGlobalRoot(s.Dir) {
+	if _, inGlobal := files.Within(s.Global.Dir(), s.Dir); inGlobal || s.isGlobalRoot(s.Dir) {
 		return false, plain.WithHint(fmt.Errorf("%s is the global tier, which cannot be a workspace", s.Dir), "add -g to a command to use it")
 	}
 	folder := filepath.Join(s.Dir, tierFolder)

@@ -66,6 +66,15 @@ func recall(tx *graph.Tx) (memory, error) {
 	return m, err
 }
 
+// Untouched returns a test for whether a node of tx is as adoption left it.
+func Untouched(tx *graph.Tx) (func(loops.Node) bool, error) {
+	m, err := recall(tx)
+	return func(node loops.Node) bool {
+		last, adopted := m[keyOf(node.IRI)]
+		return adopted && last.ours == fingerprintOf(node)
+	}, err
+}
+
 // dropUnchanged removes from prints the nodes that the file had last time too.
 func (m memory) dropUnchanged(prints map[fingerprint]fingerprint) {
 	maps.DeleteFunc(prints, func(key, mark fingerprint) bool { return m[key].theirs == mark })

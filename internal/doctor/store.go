@@ -47,7 +47,7 @@ func storeFinding(dir string, quads int, err error, mend string) Finding {
 	case errors.Is(err, graph.ErrNewerFormat):
 		return failed(Fault, "store", err, "install a newer base")
 	case err != nil:
-		return failed(Fault, "store", err, "")
+		return failed(Fault, "store", err, "make the store a folder that you can read, or move it away and restore a backup")
 	}
 	return Finding{Status: OK, Check: "store", Message: fmt.Sprintf("%s in %s; checksums hold and the indexes agree", plain.Count(quads, "quad"), dir)}
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -111,7 +112,7 @@ func withProject(n loops.Node) string { return fmt.Sprintf("%s (project %s)", n.
 func (e examination) documents(open []loops.Node) Finding {
 	var missing []loops.Node
 	for _, n := range open {
-		if doc := n.Text("handoffDoc"); doc != "" && !files.IsRegular(e.tier.Absolute(doc)) {
+		if !n.IsReminder() && !files.IsRegular(e.tier.Absolute(n.Text("handoffDoc"))) {
 			missing = append(missing, n)
 		}
 	}
@@ -121,7 +122,7 @@ func (e examination) documents(open []loops.Node) Finding {
 	return Finding{
 		Status: Warning, Check: "documents",
 		Message: plain.Count(len(missing), "document") + " missing: " + someOf(missing, func(n loops.Node) string {
-			return fmt.Sprintf("%s (%s)", n.Slug(), n.Text("handoffDoc"))
+			return fmt.Sprintf("%s (%s)", n.Slug(), cmp.Or(n.Text("handoffDoc"), "it names none"))
 		}),
 		Mend: "`base handoff show SLUG` or `base fork show SLUG` prints the stored copy, if there is one; archive what is finished",
 	}

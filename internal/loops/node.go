@@ -40,6 +40,12 @@ func is(quad rdf.Quad, property string) bool {
 	return ok && name == property
 }
 
+// IsReminder tells a reminder from a handoff or fork.
+func (n Node) IsReminder() bool {
+	class := ops.IRI("Reminder")
+	return slices.ContainsFunc(n.Quads, func(q rdf.Quad) bool { return q.Object == class })
+}
+
 // Texts returns the values of an ops: property, sorted.
 func (n Node) Texts(property string) []string {
 	var texts []string

@@ -21,7 +21,7 @@ type Ref struct {
 // Find returns the handoffs, forks and reminders that are not archived. It runs
 // after every write, so it works on ids and reads none of their text.
 func Find(tx *graph.Tx) ([]Ref, error) {
-	return unarchived((*storage.Tx)(tx), "Handoff", "Reminder")
+	return unarchived((*storage.Tx)(tx), true)
 }
 
 // Open is [Find] with every node read.
@@ -35,16 +35,19 @@ func readAll(refs []Ref, err error) ([]Node, error) {
 	return nodes, err
 }
 
-func unarchived(tx *storage.Tx, classes ...string) ([]Ref, error) {
+// unarchived follows the node packages: a status that it does not know closes a
+// handoff or fork, but not a reminder.
+func unarchived(tx *storage.Tx, withReminders bool) ([]Ref, error) {
 	id := func(term rdf.Term) storage.ID { id, _ := tx.Lookup(term); return id } // 0 matches no quad
 	isA, status := id(rdf.IRI(rdf.RDFType)), id(ops.IRI("status"))
 	withStatus := func(value string) []storage.ID { return subjects(tx, status, id(rdf.String(value))) }
 	open := slices.Concat(withStatus("open"), withStatus("deferred"))
 	slices.Sort(open)
-	var members []storage.ID
-	for _, class := range classes {
-		members = append(members, subjects(tx, isA, id(ops.IRI(class)))...)
+	var reminders []storage.ID
+	if withReminders {
+		reminders = subjects(tx, isA, id(ops.IRI("Reminder")))
 	}
+	members := slices.Concat(reminders, subjects(tx, isA, id(ops.IRI("Handoff"))))
 	slices.Sort(members)
 
 	var refs []Ref
@@ -60,7 +63,7 @@ func unarchived(tx *storage.Tx, classes ...string) ([]Ref, error) {
 			keys = append(keys, quads.Key())
 		}
 		hasStatus := slices.ContainsFunc(keys, func(key storage.Key) bool { return key[1] == status })
-		if len(keys) > 0 && (isOpen || !hasStatus) {
+		if len(keys) > 0 && (isOpen || !hasStatus || advanceTo(&reminders, subject)) {
 			refs = append(refs, Ref{tx, keys})
 		}
 	}

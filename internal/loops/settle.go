@@ -18,7 +18,7 @@ func (n Node) Project() string { return cmp.Or(n.Text("project"), n.Text("name")
 // Surplus returns the open handoffs that share a project and lane with one that
 // has the better claim: not deferred, then newest. In a tie, those in yielding lose.
 func Surplus(tx *graph.Tx, yielding map[rdf.Term]bool) ([]Node, error) {
-	open, err := readAll(unarchived((*storage.Tx)(tx), "Handoff"))
+	open, err := readAll(unarchived((*storage.Tx)(tx), false))
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/adopt"
 	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
@@ -80,6 +81,10 @@ type Plan struct {
 // Work done since the loss stays: if it took a lost loop's slug for something
 // else, the lost one gets a suffix.
 func PlanMerge(tx *graph.Tx, saved []loops.Node) (Plan, error) {
+	untouched, err := adopt.Untouched(tx)
+	if err != nil {
+		return Plan{}, err
+	}
 	var plan Plan
 	for _, node := range saved {
 		for {
@@ -87,7 +92,7 @@ func PlanMerge(tx *graph.Tx, saved []loops.Node) (Plan, error) {
 			if err != nil {
 				return Plan{}, err
 			}
-			if supersedes(node, ours) {
+			if supersedes(node, ours, untouched(ours)) {
 				plan.stale, plan.Nodes = append(plan.stale, ours.Quads...), append(plan.Nodes, node)
 			} else if !sameLoop(node, ours) {
 				node = renamed(node, rdf.IRI(node.IRI.Value()+"-restored"))
@@ -112,10 +117,13 @@ func (p Plan) Apply(tx *graph.Tx) error {
 	return nil
 }
 
-func supersedes(saved, ours loops.Node) bool {
+// supersedes disregards the time on a node that only adoption has touched: a
+// graph.nq that outlived the store is adopted again, which is not new work.
+func supersedes(saved, ours loops.Node, untouched bool) bool {
 	partial := len(ours.Quads) < len(saved.Quads) &&
 		!slices.ContainsFunc(ours.Quads, func(q rdf.Quad) bool { return !slices.Contains(saved.Quads, q) })
-	newer := saved.Time("updatedAt").After(ours.Time("updatedAt"))
+	savedAt, oursAt := saved.Time("updatedAt"), ours.Time("updatedAt")
+	newer := savedAt.After(oursAt) || untouched && !savedAt.IsZero() && !slices.Equal(saved.Texts("status"), ours.Texts("status"))
 	return partial || newer && agree(saved, ours, "project", "lane")
 }
 
