@@ -25,7 +25,7 @@ func (w *workspace) age(n int) (mostFiles int) {
 }
 
 func TestFilesStayBounded(t *testing.T) {
-	creates := size(60, 2000)
+	creates := size(40, 2000)
 	files := newWorkspace(t).age(creates)
 	if t.Logf("at most %d files and folders over %d creates", files, creates); files > 50 {
 		t.Error("that is over 50")

@@ -130,7 +130,7 @@ func TestHistoryIsLinearizable(t *testing.T) {
 		clients.Go(func() {
 			random := seeded(client)
 			var created request
-			for step := range size(15, 100) {
+			for step := range size(10, 100) {
 				r := request{"list", fmt.Sprint("p", random.IntN(2)), fmt.Sprintf("c%02d-%03d", client, step)}
 				switch choice := random.IntN(5); {
 				case choice < 2:

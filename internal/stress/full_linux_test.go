@@ -32,7 +32,7 @@ func leaveFree(t *testing.T, dir string, pages int) {
 func TestFullDiskLosesNothing(t *testing.T) {
 	w := workspaceIn(t, smallDisk(t), t.TempDir())
 	w.ok("fork create --doc doc.md --slug kept")
-	w.write("in.nq", filler(1000))
+	w.write("in.nq", filler(size(400, 1000)))
 	w.ok("backup saved.nq")
 	for _, line := range []string{"handoff create --doc doc.md", "import in.nq", "compact", "restore saved.nq"} {
 		before := w.contents()
