@@ -138,6 +138,7 @@ func restoreBackup(c *call) error {
 	if f, ok := source.(io.Closer); ok {
 		defer func() { _ = f.Close() }()
 	}
+	follow := c.keepMirrors(c.opened.set)
 	r, err := tier.Restore(c.ctx, source)
 	switch {
 	case errors.Is(err, backup.ErrNotBackup), errors.Is(err, backup.ErrDamaged):
@@ -145,7 +146,7 @@ func restoreBackup(c *call) error {
 	case err != nil:
 		return err
 	}
-	c.followLedger(c.opened.set)
+	follow()
 	if c.json {
 		return c.printJSON(r)
 	}
