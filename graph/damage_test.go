@@ -46,7 +46,7 @@ func TestDamage_IsAlwaysFoundAndRepairInventsNothing(t *testing.T) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(filesIn(t, original))) {
 		name := path[len(original):]
-		if slices.Contains([]string{".gitignore", "COMMITTED", "LOCK", "ROOT.copy"}, filepath.Base(name)) {
+		if slices.Contains([]string{".gitignore", "COMMITTED", "LOCK"}, filepath.Base(name)) {
 			continue
 		}
 		for i, harm := range harms {

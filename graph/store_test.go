@@ -43,8 +43,10 @@ func TestOpen_ReadingCreatesNothing(t *testing.T) {
 		t.Errorf("the folder was made: %v", err)
 	}
 	add(t, store, nil)
+	must(t, os.Remove(filepath.Join(dir, ".gitignore")))
+	add(t, store, numbered(0, 1))
 	if ignore, _ := os.ReadFile(filepath.Join(dir, ".gitignore")); !graph.Exists(dir) || string(ignore) != "*\n" {
-		t.Errorf("an empty update left no store, or one that git sees: %q", ignore)
+		t.Errorf("updates left no store, or one that git sees: %q", ignore)
 	}
 }
 

@@ -57,12 +57,14 @@ func (w *Writer) step(name string, do func() error) error {
 	return do()
 }
 
-// markAsStore writes the files that come before the first generation.
+// markAsStore writes the files that come before the first generation, if they are missing.
 func (w *Writer) markAsStore() error {
-	if err := w.dir.checkFormat(); !errors.Is(err, ErrDamaged) {
-		return err
+	if _, err := os.Lstat(filepath.Join(w.dir.Path, ignoreFile)); err != nil {
+		if err := w.place(ignoreFile, "*\n"); err != nil {
+			return err
+		}
 	}
-	if err := w.place(ignoreFile, "*\n"); err != nil {
+	if err := w.dir.checkFormat(); !errors.Is(err, ErrDamaged) {
 		return err
 	}
 	if err := w.place(formatFile, fmt.Sprintf("%s%d\n", formatText, FormatVersion)); err != nil {
@@ -199,7 +201,7 @@ func (b *build) writeListings() error {
 	if err := b.write(filepath.Join(b.path, rootFile), record); err != nil {
 		return err
 	}
-	return b.step("write "+rootCopyFile, func() error { return writeNew(filepath.Join(b.path, rootCopyFile), record) })
+	return b.write(filepath.Join(b.path, rootCopyFile), record)
 }
 
 func (b *build) write(path string, data []byte) error {

@@ -8,7 +8,7 @@ import (
 
 const (
 	rootFile = "ROOT"
-	// rootCopyFile is written but not synced. Only salvage reads it.
+	// rootCopyFile lets salvage work when the first is damaged.
 	rootCopyFile = "ROOT.copy"
 )
 

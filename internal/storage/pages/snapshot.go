@@ -139,8 +139,12 @@ func (s *Snapshot) LivePages() (count int) {
 	return count
 }
 
-// Verify checks every byte of every table against Badger's checksums.
+// Verify checks every byte of every table against its checksums, and the copy of the root.
 func (s *Snapshot) Verify() error {
+	// A generation that is read through a private copy may have been removed.
+	if _, err := readRoot(filepath.Join(s.path, rootCopyFile)); err != nil && s.private == "" {
+		return err
+	}
 	for _, t := range s.root.tables {
 		if err := s.scan(&t, func(Number, []byte) error { return nil }); err != nil {
 			return err
