@@ -2,6 +2,7 @@ package storage
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -14,25 +15,35 @@ func (tx *Tx) AddBatch(b *Batch) {
 	ids, chunks, count := tx.internAll(b), b.chunks, b.count
 	*b = Batch{spoiled: errBatchUsed, count: count}
 
-	sorter := newQuadSorter(ids, chunks, count)
-	// A stable sort by one column turns an order into the one that starts with
-	// that column, so each order after the first takes one pass.
+	switch {
+	case count == 0:
+	case slices.Max(ids) <= math.MaxUint32:
+		indexAll(tx, newQuadSorter[uint32](ids, chunks, count))
+	default:
+		indexAll(tx, newQuadSorter[ID](ids, chunks, count))
+	}
+}
+
+// indexAll adds quads to each index. A stable sort by one column turns an order
+// into the one that starts with that column, so each comes from the one before.
+func indexAll[N narrowID](tx *Tx, sorter *quadSorter[N]) {
+	const subject, predicate, object, graph = 0, 1, 2, 3
 	sorter.sortFully()
 	if !tx.editIndex(SPOG, sorter.keys(SPOG), false) {
 		return
 	}
-	sorter.sortBy(3)
-	tx.editIndex(GSPO, sorter.keys(GSPO), false)
-	sorter.undo()
-	sorter.sortBy(2)
+	sorter.sortBy(object)
 	tx.editIndex(OSPG, sorter.keys(OSPG), false)
-	sorter.sortBy(1)
+	sorter.sortBy(predicate)
 	tx.editIndex(POSG, sorter.keys(POSG), false)
+	sorter.sortBy(subject)
+	sorter.sortBy(graph)
+	tx.editIndex(GSPO, sorter.keys(GSPO), false)
 }
 
 // internAll returns the id of each term of a batch, by its number.
 func (tx *Tx) internAll(b *Batch) []ID {
-	ids, missing := make([]ID, b.terms.count), make([]bool, b.terms.count)
+	ids, missing := makeLarge[ID](b.terms.count), make([]bool, b.terms.count)
 	for number := range ids {
 		term := b.terms.at(number)
 		id, found := inlineID(term)

@@ -2,98 +2,90 @@ package storage
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
-// quadSorter sorts quads by counting. It holds each term as the rank of its id,
-// since ranks are dense and order as the ids do.
-type quadSorter struct {
-	ids          []ID // by rank
-	quads, spare []stagedQuad
-	starts       []uint32
+// narrowID is a type that holds the ids of one load. They mostly fit in 32 bits,
+// which halves the memory that sorting takes and moves.
+type narrowID interface{ uint32 | ID }
+
+// maxDigitBits keeps the places that one pass of the sort writes to in the cache.
+const maxDigitBits = 13
+
+// quadSorter sorts quads by one column at a time, by radix.
+type quadSorter[N narrowID] struct {
+	quads, spare [][4]N
+	usedBits     [4]N // the union of each column's bits
 }
 
 // newQuadSorter takes the id of each term's number, and empties chunks.
-func newQuadSorter(ids []ID, chunks [][]stagedQuad, count int) *quadSorter {
-	type numbered struct {
-		id     ID
-		number uint32
-	}
-	byID := make([]numbered, len(ids))
-	for number, id := range ids {
-		byID[number] = numbered{id, uint32(number)}
-	}
-	slices.SortFunc(byID, func(a, b numbered) int { return cmp.Compare(a.id, b.id) })
-	ranks := make([]uint32, len(ids))
-	for rank, term := range byID {
-		ids[rank], ranks[term.number] = term.id, uint32(rank)
-	}
-	s := &quadSorter{ids: ids, quads: make([]stagedQuad, 0, count), starts: ranks}
+func newQuadSorter[N narrowID](ids []ID, chunks [][]stagedQuad, count int) *quadSorter[N] {
+	s := &quadSorter[N]{quads: makeLarge[[4]N](count)[:0], spare: makeLarge[[4]N](count)}
 	for i, chunk := range chunks {
 		for _, q := range chunk {
-			s.quads = append(s.quads, stagedQuad{ranks[q[0]], ranks[q[1]], ranks[q[2]], ranks[q[3]]})
+			s.quads = append(s.quads, [4]N{N(ids[q[0]]), N(ids[q[1]]), N(ids[q[2]]), N(ids[q[3]])})
 		}
 		chunks[i] = nil
 	}
-	s.spare = make([]stagedQuad, count)
+	for _, quad := range s.quads {
+		for column, id := range quad {
+			s.usedBits[column] |= id
+		}
+	}
 	return s
 }
 
 // sortFully puts the quads in the order SPOG, without repeats.
-func (s *quadSorter) sortFully() {
+func (s *quadSorter[N]) sortFully() {
 	s.sortBy(0)
-	start := uint32(0)
-	for _, end := range s.starts {
-		if end-start > 1 {
-			slices.SortFunc(s.quads[start:end], func(a, b stagedQuad) int {
-				return cmp.Or(cmp.Compare(uint64(a[1])<<32|uint64(a[2]), uint64(b[1])<<32|uint64(b[2])), cmp.Compare(a[3], b[3]))
-			})
+	for start, end := 0, 0; start < len(s.quads); start = end {
+		for end < len(s.quads) && s.quads[end][0] == s.quads[start][0] {
+			end++
 		}
-		start = end
+		slices.SortFunc(s.quads[start:end], func(a, b [4]N) int {
+			if a[1] != b[1] {
+				return cmp.Compare(a[1], b[1])
+			}
+			return cmp.Or(cmp.Compare(a[2], b[2]), cmp.Compare(a[3], b[3]))
+		})
 	}
 	s.quads = slices.Compact(s.quads)
 }
 
-// sortBy sorts stably by one column, and leaves in starts where each rank ends.
-func (s *quadSorter) sortBy(column int) {
-	clear(s.starts)
-	for i := range s.quads {
-		s.starts[s.quads[i][column]]++
+// sortBy sorts stably by one column.
+func (s *quadSorter[N]) sortBy(column int) {
+	width := bits.Len64(uint64(s.usedBits[column]))
+	for shift, passes := 0, (width+maxDigitBits-1)/maxDigitBits; passes > 0; passes-- {
+		digitBits := (width - shift + passes - 1) / passes
+		s.sortByDigit(column, uint(shift), digitBits)
+		shift += digitBits
 	}
-	total := uint32(0)
-	for rank, count := range s.starts {
-		s.starts[rank], total = total, total+count
-	}
-	sorted := s.spare[:len(s.quads)]
-	for i := range s.quads {
-		start := &s.starts[s.quads[i][column]]
-		sorted[*start] = s.quads[i]
-		*start++
-	}
-	s.quads, s.spare = sorted, s.quads
 }
 
-// undo goes back to the order before the last sort.
-func (s *quadSorter) undo() { s.quads, s.spare = s.spare, s.quads }
+func (s *quadSorter[N]) sortByDigit(column int, shift uint, digitBits int) {
+	quads, sorted := s.quads, s.spare[:len(s.quads)]
+	starts, mask := make([]uint32, 1<<digitBits), N(1)<<digitBits-1
+	for i := range quads {
+		starts[quads[i][column]>>shift&mask]++
+	}
+	total := uint32(0)
+	for digit, count := range starts {
+		starts[digit], total = total, total+count
+	}
+	for i := range quads {
+		start := &starts[quads[i][column]>>shift&mask]
+		sorted[*start] = quads[i]
+		*start++
+	}
+	s.quads, s.spare = sorted, quads
+}
 
 // keys gives the quads, which must be sorted in that order, as an index's keys.
-func (s *quadSorter) keys(o Order) sortedKeys {
-	ids, quads, from := s.ids, s.quads, o.Key(Key{0, 1, 2, 3})
-	var window [256]Key
-	first, end := 0, 0
+func (s *quadSorter[N]) keys(o Order) sortedKeys {
+	quads, from := s.quads, o.Key(Key{0, 1, 2, 3})
 	return sortedKeys{count: len(quads), at: func(i int) Key {
-		if i < first || i >= end {
-			// When read in order, look ahead, so that the cache misses overlap.
-			ahead := 1
-			if i == end {
-				ahead = min(len(window), len(quads)-i)
-			}
-			for j := range ahead {
-				q := &quads[i+j]
-				window[j] = Key{ids[q[from[0]&3]], ids[q[from[1]&3]], ids[q[from[2]&3]], ids[q[from[3]&3]]}
-			}
-			first, end = i, i+ahead
-		}
-		return window[i-first]
+		q := &quads[i]
+		return Key{ID(q[from[0]&3]), ID(q[from[1]&3]), ID(q[from[2]&3]), ID(q[from[3]&3])}
 	}}
 }

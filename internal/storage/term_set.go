@@ -2,6 +2,7 @@ package storage
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,24 +22,49 @@ func hashTerm(term rdf.Term) uint32 {
 }
 
 const (
-	termChunkBits = 12
-	textChunkSize = 256 << 10
-	preloadGroup  = 128
+	maxTextChunk = 32 << 20
+	preloadGroup = 128
 )
 
 // termSet numbers terms from 0 as they are first added. It copies their text,
-// so it never keeps a parser's buffers alive. The zero value is empty.
+// so it never keeps a parser's buffers alive, and holds no pointer for each
+// term, so the garbage collector has nothing to follow. The zero value is empty.
 type termSet struct {
-	chunks     [][]rdf.Term
-	count      int
-	slots      []uint64 // open addressing: a hash, then the term's number plus 1
-	text       strings.Builder
-	qualifiers map[string]string
-	preloaded  byte // keeps preload's reads from being optimised away
+	count   int
+	entries []termEntry
+	slots   []uint64 // open addressing: a hash, then the term's number plus 1
+	chunks  [][]byte // of text, only ever appended to
+
+	shapes       []rdf.Term // terms with no text: a kind, and a datatype or language
+	shapeNumbers map[rdf.Term]uint32
+
+	preloaded byte // keeps preload's reads from being optimised away
+}
+
+type termEntry struct{ chunk, start, length, shape uint32 }
+
+func (s *termSet) text(e termEntry) string {
+	return unsafe.String(unsafe.SliceData(s.chunks[e.chunk][e.start:]), e.length)
 }
 
 func (s *termSet) at(number int) rdf.Term {
-	return s.chunks[number>>termChunkBits][number&(1<<termChunkBits-1)]
+	e := s.entries[number]
+	return withText(s.shapes[e.shape], s.text(e))
+}
+
+// withText returns the term like shape that has another text.
+func withText(shape rdf.Term, text string) rdf.Term {
+	switch {
+	case shape.Kind() == rdf.KindIRI:
+		return rdf.IRI(text)
+	case shape.Kind() == rdf.KindBlank:
+		return rdf.Blank(text)
+	case shape.Language() != "":
+		return rdf.LangString(text, shape.Language())
+	case shape.Kind() == rdf.KindLiteral:
+		return rdf.Typed(text, shape.Datatype())
+	}
+	return shape
 }
 
 // withHash visits the numbers of the terms with a hash.
@@ -72,17 +98,17 @@ func (s *termSet) preload(hashes []uint32) {
 		return
 	}
 	var slots [preloadGroup]uint64
-	var texts [preloadGroup]string
+	var entries [preloadGroup]termEntry
 	for i, hash := range hashes {
 		slots[i] = s.slots[int(hash)&(len(s.slots)-1)]
 	}
 	for i, slot := range slots[:len(hashes)] {
 		if slot != 0 {
-			texts[i] = s.at(int(uint32(slot)) - 1).Value()
+			entries[i] = s.entries[uint32(slot)-1]
 		}
 	}
-	for _, text := range texts[:len(hashes)] {
-		if text != "" {
+	for _, entry := range entries[:len(hashes)] {
+		if text := s.text(entry); text != "" {
 			s.preloaded += text[0] + text[len(text)-1]
 		}
 	}
@@ -92,18 +118,17 @@ func (s *termSet) preload(hashes []uint32) {
 func (s *termSet) add(term rdf.Term, hash uint32) (number int) {
 	if 2*s.count >= len(s.slots) {
 		old := s.slots
-		s.slots = make([]uint64, max(64, 2*len(old)))
+		s.slots = makeLarge[uint64](max(64, 2*len(old)))
+		s.entries = append(makeLarge[termEntry](len(s.slots) / 2)[:0], s.entries...)
 		for _, slot := range old {
 			if slot != 0 {
 				s.place(slot)
 			}
 		}
 	}
-	if s.count>>termChunkBits == len(s.chunks) {
-		s.chunks = append(s.chunks, make([]rdf.Term, 0, min(s.count+16, 1<<termChunkBits)))
-	}
-	last := &s.chunks[len(s.chunks)-1]
-	*last = append(*last, s.own(term))
+	entry := s.storeText(term.Value())
+	entry.shape = s.shapeOf(term)
+	s.entries = append(s.entries, entry)
 	s.count++
 	s.place(uint64(hash)<<32 | uint64(s.count))
 	return s.count - 1
@@ -118,39 +143,33 @@ func (s *termSet) place(slot uint64) {
 	s.slots[i] = slot
 }
 
-func (s *termSet) own(term rdf.Term) rdf.Term {
-	text := s.ownText(term.Value())
-	switch {
-	case term.Kind() == rdf.KindIRI:
-		return rdf.IRI(text)
-	case term.Kind() == rdf.KindBlank:
-		return rdf.Blank(text)
-	case term.Language() != "":
-		return rdf.LangString(text, s.ownQualifier(term.Language()))
-	case term.Kind() == rdf.KindLiteral:
-		return rdf.Typed(text, s.ownQualifier(term.Datatype()))
+func (s *termSet) storeText(text string) termEntry {
+	var last []byte
+	if len(s.chunks) > 0 {
+		last = s.chunks[len(s.chunks)-1]
 	}
-	return term
+	if cap(last)-len(last) <= len(text) {
+		last = makeLarge[byte](max(min(2*cap(last)+1024, maxTextChunk), len(text)))[:0]
+		s.chunks = append(s.chunks, last)
+	}
+	s.chunks[len(s.chunks)-1] = append(last, text...)
+	return termEntry{chunk: uint32(len(s.chunks) - 1), start: uint32(len(last)), length: uint32(len(text))}
 }
 
-func (s *termSet) ownText(text string) string {
-	if s.text.Cap()-s.text.Len() < len(text) {
-		size := min(2*s.text.Cap()+1024, textChunkSize)
-		s.text.Reset()
-		s.text.Grow(max(size, len(text)))
-	}
-	s.text.WriteString(text)
-	return s.text.String()[s.text.Len()-len(text):]
-}
-
-func (s *termSet) ownQualifier(qualifier string) string {
-	owned, ok := s.qualifiers[qualifier]
+func (s *termSet) shapeOf(term rdf.Term) uint32 {
+	number, ok := s.shapeNumbers[withText(term, "")]
 	if !ok {
-		if s.qualifiers == nil {
-			s.qualifiers = map[string]string{}
+		shape := withText(term, "")
+		if term.Language() != "" {
+			shape = rdf.LangString("", strings.Clone(term.Language()))
+		} else if term.Kind() == rdf.KindLiteral {
+			shape = rdf.Typed("", strings.Clone(term.Datatype()))
 		}
-		owned = strings.Clone(qualifier)
-		s.qualifiers[owned] = owned
+		if s.shapeNumbers == nil {
+			s.shapeNumbers = map[rdf.Term]uint32{}
+		}
+		number, s.shapes = uint32(len(s.shapes)), append(s.shapes, shape)
+		s.shapeNumbers[shape] = number
 	}
-	return owned
+	return number
 }
