@@ -86,6 +86,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/tiers/**"
+            - "${base-path}/internal/tiers/**"
             - "${base-path}/internal/adopt/**"
             - "${base-path}/internal/safety/**"
             - "${base-path}/internal/backup/**"
@@ -99,6 +100,7 @@ linters:
             - github.com/base/base/graph
             - github.com/base/base/query
             - github.com/base/base/internal/storage
+            - github.com/base/base/internal/tiers
             - github.com/base/base/internal/adopt
             - github.com/base/base/internal/safety
             - github.com/base/base/internal/backup
@@ -121,6 +123,7 @@ linters:
             - "${base-path}/internal/mirror/**"
             - "!$test"
           deny:
+            - {pkg: github.com/base/base/tiers, desc: that is the embedders' view; import internal/tiers}
             - {pkg: github.com/base/base/sessionstart, desc: see the layers in docs/architecture.md}
             - {pkg: github.com/base/base/internal/doctor, desc: see the layers in docs/architecture.md}
             - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/base/base/internal/plain"
+	internal "github.com/base/base/internal/tiers"
 	"github.com/base/base/tiers"
 )
 
@@ -56,7 +57,7 @@ const (
 // composer is one run of Compose.
 type composer struct {
 	Options
-	config  tiers.SignalConfig
+	config  internal.SignalConfig
 	brief   *Brief
 	page    page
 	sources []*source // the tiers that could be read
@@ -67,12 +68,16 @@ type composer struct {
 // a tier or a signal that cannot be read is reported in the text. It writes
 // nothing, except that a tier's first use adopts the original's graph.nq.
 func Compose(ctx context.Context, set *tiers.Set, o Options) *Brief {
+	return compose(ctx, (*internal.Handle)(set).Set(), o)
+}
+
+func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	if o.Now.IsZero() {
 		o.Now = time.Now()
 	}
 	c := &composer{Options: o, config: set.Config.Signal}
 	if o.Full {
-		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, tiers.DedupOff
+		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, internal.DedupOff
 	}
 	folder := cacheFolderOf(set.Reading(o.GlobalOnly)[0])
 	c.brief = &Brief{cache: openCache(folder), deliveries: openDeliveries(folder, c.config.Dedup, o)}

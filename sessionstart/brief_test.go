@@ -14,8 +14,8 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
-	"github.com/base/base/tiers"
 )
 
 // workspace is a scaffolded folder, under a home of its own.
@@ -60,7 +60,7 @@ func (w workspace) insert(turtle string) {
 // start returns what a session is told, and records it.
 func (w workspace) start() (text string) {
 	w.with(func(set *tiers.Set) {
-		brief := Compose(w.Context(), set, Options{})
+		brief := compose(w.Context(), set, Options{})
 		text = brief.Text
 		w.check(brief.Delivered())
 	})
@@ -233,7 +233,7 @@ func TestTheCacheFollowsNoLink(t *testing.T) {
 		t.Skip(err)
 	}
 	w.with(func(set *tiers.Set) {
-		brief := Compose(t.Context(), set, Options{})
+		brief := compose(t.Context(), set, Options{})
 		w.wants(brief.Text, "current")
 		if brief.Delivered() == nil {
 			t.Error("the cache was reported as saved")

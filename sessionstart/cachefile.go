@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 const maxCacheFile = 8 << 20

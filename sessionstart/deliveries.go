@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 var (

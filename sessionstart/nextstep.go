@@ -5,7 +5,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/textfile"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 //go:embed signals/*.rq

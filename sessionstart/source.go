@@ -13,7 +13,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/fingerprint"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 const (

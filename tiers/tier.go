@@ -1,194 +1,38 @@
 package tiers
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"sync"
-	"syscall"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/ops"
+	internal "github.com/base/base/internal/tiers"
 )
 
-// Tier is the workspace's graph or the global one.
-type Tier struct {
-	set        *Set
-	root       string
-	global     bool
-	namespace  string // the one that the original's graph.nq is written in
-	handoffDir string
+// Tier is the workspace's graph or the global one. It comes from a [Set], and
+// is closed with it.
+type Tier internal.Tier
 
-	mu      sync.Mutex
-	onDisk  *graph.Store
-	standIn *graph.Store // the original's graph.nq, where it cannot be adopted
-}
-
-// newTier takes its settings from s.Config as overlaid so far, so that no
-// workspace has a say in the global tier's.
-func newTier(s *Set, root string, global bool) *Tier {
-	if resolved, err := files.Resolve(root); err == nil {
-		root = resolved
-	}
-	return &Tier{set: s, root: root, global: global, namespace: s.Config.namespace, handoffDir: s.Config.Handoff.Dir}
-}
+func (t *Tier) inner() *internal.Tier { return (*internal.Tier)(t) }
 
 // Name returns "workspace" or "global".
-func (t *Tier) Name() string {
-	if t.global {
-		return "global"
-	}
-	return "workspace"
-}
+func (t *Tier) Name() string { return t.inner().Name() }
 
-// Root returns the folder that holds the tier's .base folder.
-func (t *Tier) Root() string { return t.root }
-
-// Dir returns the tier's .base folder. The global one may not exist yet.
-func (t *Tier) Dir() string { return filepath.Join(t.root, tierFolder) }
-
-func (t *Tier) storeDir() string { return filepath.Join(t.Dir(), storeFolder) }
+// Root returns the folder that holds the tier's .base folder. A path below it
+// is stored relative to it, with slashes, so that the workspace can move.
+func (t *Tier) Root() string { return t.inner().Root() }
 
 // Graph returns the named graph that new nodes go to. Read across all graphs:
 // this name changes when the folder is renamed.
-func (t *Tier) Graph() rdf.Term {
-	name := filepath.Base(t.root)
-	if t.global {
-		name = globalFolder
-	}
-	return ops.IRI("graph/ws/" + cmp.Or(ops.Slugify(name), "workspace"))
-}
-
-// Revision returns a text that changes with every commit, and "" while the tier
-// has no store. It is much cheaper than a View.
-func (t *Tier) Revision() (string, error) {
-	store, err := t.store()
-	if err != nil {
-		return "", err
-	}
-	revision, err := store.Revision()
-	return revision, t.explain(err)
-}
+func (t *Tier) Graph() rdf.Term { return t.inner().Graph() }
 
 // View calls fn with a read transaction. A tier with no store reads as empty,
-// unless it has the original's graph.nq, which is adopted first.
+// unless it has the original base's graph.nq, which is adopted first.
 func (t *Tier) View(ctx context.Context, fn func(*graph.Tx) error) error {
-	store, err := t.storeToRead(ctx)
-	if err != nil {
-		return t.explain(err)
-	}
-	return t.explain(store.View(fn))
+	return t.inner().View(ctx, fn)
 }
 
 // Update calls fn with a write transaction and commits it if fn returns nil.
-// It creates the store if there is none, adopting the original's graph.nq.
+// It creates the store if there is none, adopting the original base's graph.nq.
 func (t *Tier) Update(ctx context.Context, fn func(*graph.Tx) error) error {
-	if err := t.adoptIfNeeded(ctx); err != nil {
-		return t.explain(err)
-	}
-	return t.update(ctx, fn)
-}
-
-// update is Update without adoption.
-func (t *Tier) update(ctx context.Context, fn func(*graph.Tx) error) error {
-	return t.change(ctx, func(store *graph.Store) error {
-		return store.Update(ctx, func(tx *graph.Tx) error {
-			if tx.Revision() == "" {
-				t.keeper().Detach() // a new store must not overwrite a lost one's copy
-			}
-			return fn(tx)
-		})
-	})
-}
-
-// change is the one route by which a tier's content changes.
-func (t *Tier) change(ctx context.Context, fn func(*graph.Store) error) error {
-	store, err := t.store()
-	if err != nil {
-		return err
-	}
-	if err := fn(store); err != nil {
-		return t.explain(err)
-	}
-	_ = t.refreshSafetyCopy(ctx) // never a reason to fail; doctor says when it cannot be done
-	return nil
-}
-
-func (t *Tier) store() (*graph.Store, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.onDisk != nil {
-		return t.onDisk, nil
-	}
-	dir, err := t.own(storeFolder)
-	if err == nil {
-		t.onDisk, err = graph.Open(dir, nil)
-	}
-	return t.onDisk, t.explain(err)
-}
-
-func (t *Tier) close() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var errs []error
-	for _, store := range []*graph.Store{t.onDisk, t.standIn} {
-		if store != nil {
-			errs = append(errs, store.Close())
-		}
-	}
-	t.onDisk, t.standIn = nil, nil
-	return errors.Join(errs...)
-}
-
-// tierError is a store's error with the tier it came from and the next step.
-type tierError struct {
-	tier  string
-	cause error
-	hint  string
-}
-
-func (e *tierError) Error() string { return e.tier + " tier: " + e.cause.Error() }
-func (e *tierError) Unwrap() error { return e.cause }
-func (e *tierError) Hint() string  { return e.hint }
-
-// explainWrite is explain for a failure to write one of the tier's other files.
-func (t *Tier) explainWrite(err error) error {
-	switch {
-	case files.IsReadOnly(err):
-		err = fmt.Errorf("%w: %w", graph.ErrReadOnly, err)
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		err = fmt.Errorf("%w: %w", graph.ErrDiskFull, err)
-	}
-	return t.explain(err)
-}
-
-// explain adds the next step to the store's own errors, and passes others on.
-func (t *Tier) explain(err error) error {
-	if _, explained := errors.AsType[*tierError](err); explained || err == nil {
-		return err
-	}
-	var hint string
-	switch {
-	case errors.Is(err, graph.ErrReadOnly):
-		folder := t.Dir()
-		if t.global {
-			folder = t.root
-		}
-		hint = fmt.Sprintf("make it writable; in Codex's sandbox, add %q to writable_roots, or use the tools of `base mcp`, which runs outside it", folder)
-	case errors.Is(err, graph.ErrDiskFull):
-		hint = "nothing was changed; free some space and run the command again"
-	case errors.Is(err, graph.ErrBusy):
-		hint = "nothing was changed; run the command again when that process has finished"
-	case errors.Is(err, graph.ErrDamaged):
-		hint = "run `base doctor`"
-	case errors.Is(err, graph.ErrNewerFormat):
-		hint = "install a newer base; the store was not touched"
-	default:
-		return err
-	}
-	return &tierError{t.Name(), err, hint}
+	return t.inner().Update(ctx, fn)
 }

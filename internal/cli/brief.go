@@ -8,6 +8,7 @@ import (
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
 	"github.com/base/base/sessionstart"
+	"github.com/base/base/tiers"
 )
 
 func init() { register(briefCommands) }
@@ -43,7 +44,7 @@ func showBrief(c *call) error {
 	if err != nil {
 		return err
 	}
-	brief := sessionstart.Compose(c.ctx, set, options)
+	brief := sessionstart.Compose(c.ctx, (*tiers.Set)(set.Handle()), options)
 	pending, preview, _ := packet.Service{Tiers: set, Global: c.global, Now: options.Now}.Preview(c.ctx) // the brief tells of a tier's fault
 	if err := c.ctx.Err(); err != nil {
 		return err

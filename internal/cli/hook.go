@@ -15,8 +15,9 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
-	"github.com/base/base/tiers"
+	public "github.com/base/base/tiers"
 )
 
 func init() { register(hookCommands) }
@@ -70,7 +71,7 @@ func sessionStartHook(c *call) (err error) {
 	if err != nil {
 		return replyFailure(c.stdout, payload, err)
 	}
-	brief := sessionstart.Compose(c.ctx, set, sessionstart.Options{
+	brief := sessionstart.Compose(c.ctx, (*public.Set)(set.Handle()), sessionstart.Options{
 		Now: c.now(), SessionID: payload.SessionID, Source: payload.Source, GlobalOnly: c.global,
 	})
 	if err := payload.Reply(c.stdout, brief.Text); err != nil {

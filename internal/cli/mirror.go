@@ -7,7 +7,7 @@ import (
 
 	"github.com/base/base/internal/mirror"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 func init() { register(mirrorCommands) }

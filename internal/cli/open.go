@@ -1,6 +1,6 @@
 package cli
 
-import "github.com/base/base/tiers"
+import "github.com/base/base/internal/tiers"
 
 // openedTiers holds the tiers once a command has asked for them.
 type openedTiers struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 func init() { register(scaffoldCommands) }

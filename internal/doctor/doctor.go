@@ -13,7 +13,7 @@ import (
 
 	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Status is the outcome of one check. Only a fault makes a report unhealthy.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // ExamineStore checks the bare store in dir. A repair keeps the old one beside it.

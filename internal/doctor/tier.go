@@ -11,7 +11,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // examination is the checks of one tier.

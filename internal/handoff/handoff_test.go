@@ -13,7 +13,7 @@ import (
 
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/testenv"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 func must[T any](value T, err error) T {

@@ -16,7 +16,7 @@ import (
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Kind tells a handoff from a fork. They share one class and one space of slugs.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Service is what the command line and the MCP server both call. It holds no

@@ -15,7 +15,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/ops"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 type listInput struct {

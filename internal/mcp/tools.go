@@ -8,6 +8,7 @@ import (
 	"github.com/base/base/internal/note"
 	"github.com/base/base/internal/reminder"
 	"github.com/base/base/sessionstart"
+	"github.com/base/base/tiers"
 )
 
 type briefInput struct {
@@ -21,7 +22,7 @@ func (s *server) addBriefTool() {
 		func(ctx context.Context, c call, in briefInput) (result, error) {
 			// This client may have had no hook, so nothing is skipped as already told.
 			options := sessionstart.Options{Now: c.Now, GlobalOnly: c.Global, Full: in.Full, Source: "clear"}
-			return result{text: cmp.Or(sessionstart.Compose(ctx, c.Tiers, options).Text, "Nothing is open."), hasWarnings: true}, nil
+			return result{text: cmp.Or(sessionstart.Compose(ctx, (*tiers.Set)(c.Tiers.Handle()), options).Text, "Nothing is open."), hasWarnings: true}, nil
 		})
 }
 

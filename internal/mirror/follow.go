@@ -10,7 +10,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/task"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Follower is a file that has been mirrored.

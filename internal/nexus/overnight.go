@@ -13,7 +13,7 @@ import (
 	"github.com/base/base/internal/nexus/schema"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Overnight is what the morning needs to know of the night's reports.

@@ -15,8 +15,8 @@ import (
 	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/task"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
-	"github.com/base/base/tiers"
 )
 
 // Receipt is what Record did.

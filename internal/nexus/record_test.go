@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/base/base/internal/nexus/schema"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 func service(t *testing.T) Service {

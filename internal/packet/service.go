@@ -9,7 +9,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/tiers"
 )
 
 // Service runs the packet verbs for the checkout that the tiers were found from.

@@ -13,8 +13,8 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
-	"github.com/base/base/tiers"
 )
 
 //go:embed *.rq *.ru

@@ -18,8 +18,8 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
-	"github.com/base/base/tiers"
 )
 
 //go:embed *.rq *.ru

@@ -5,7 +5,8 @@
 // Call [Find], then [Set.Reading] or [Set.Writing] for the tiers to use, and
 // [Tier.View] or [Tier.Update] on those. [Scaffold] makes a new workspace.
 //
-// An error that has a next step gives it through a method Hint() string.
+// The public package of the same name is the part of this one that is promised
+// to other programs. Config, adoption, upkeep and the safety copy are not.
 package tiers
 
 import (
