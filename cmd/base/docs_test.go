@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ func manualPages(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	pages := map[string]string{}
-	for _, path := range append(paths, filepath.Join(testenv.Root(), "README.md")) {
+	for _, path := range append(paths, filepath.Join(testenv.Root(), "README.md"), filepath.Join(testenv.Root(), "CHANGELOG.md")) {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -101,6 +102,46 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 			if _, err := os.Stat(target); err != nil || match[2] != "" && !strings.Contains(anchors, "#-"+match[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", filepath.Base(path), match[0])
 			}
+		}
+	}
+}
+
+// commandsUnder returns the commands that complete the given words, each in full.
+func commandsUnder(t *testing.T, words ...string) (commands []string) {
+	t.Helper()
+	complete := exec.Command("base", slices.Concat([]string{"__complete"}, words, []string{""})...)
+	complete.Dir = t.TempDir()
+	complete.Env = []string{"HOME=" + complete.Dir, "BASE_HOME=" + complete.Dir, "GORACE=atexit_sleep_ms=0"}
+	output, err := complete.Output()
+	if err != nil {
+		t.Fatalf("completing %q: %v", words, err)
+	}
+	for _, name := range strings.Fields(string(output)) {
+		commands = append(commands, strings.Join(append(slices.Clone(words), name), " "))
+	}
+	return commands
+}
+
+func TestManualNamesEveryCommandAndNoOther(t *testing.T) {
+	var commands, named []string
+	for _, group := range commandsUnder(t) {
+		verbs := commandsUnder(t, group)
+		if len(verbs) == 0 {
+			verbs = []string{group}
+		}
+		commands = append(commands, verbs...)
+	}
+	page := manualPages(t)[filepath.Join(testenv.Root(), "docs", "commands.md")]
+	table := regexp.MustCompile(`(?m)^\| Commands \|.*\n(\|.*\n)+`).FindString(page)
+	for _, match := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(table, -1) {
+		named = append(named, match[1])
+		if !slices.Contains(commands, match[1]) {
+			t.Errorf("commands.md names base %s, which is no command", match[1])
+		}
+	}
+	for _, command := range commands {
+		if !slices.Contains(named, command) {
+			t.Errorf("the table in commands.md lacks base %s", command)
 		}
 	}
 }

@@ -6,7 +6,7 @@
 // the current one. Call [Dir.Snapshot] to read it. To write, call [Dir.Lock],
 // collect pages in a [Draft] and pass that to [Writer.Commit], which builds the
 // next generation beside the current one and publishes it with one rename.
-// docs/storage.md gives the format and the reasons.
+// docs/architecture.md gives the format and the reasons.
 package pages
 
 import (
