@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strconv"
-	"strings"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
@@ -110,22 +108,4 @@ func explainGzip(err error) error {
 		return fmt.Errorf("the gzip data is cut short: %w", err)
 	}
 	return err
-}
-
-// blankNodes labels the blank nodes of a document that may also leave some
-// unlabelled. Written labels are kept unless they could clash or are not valid.
-type blankNodes struct{ count int }
-
-const madeUpLabel = "anon"
-
-func (b *blankNodes) fresh() rdf.Term {
-	b.count++
-	return rdf.Blank(madeUpLabel + strconv.Itoa(b.count))
-}
-
-func (b *blankNodes) labelled(label string) rdf.Term {
-	if strings.HasPrefix(label, madeUpLabel) || strings.HasSuffix(label, ".") {
-		label = madeUpLabel + "_" + label + "_"
-	}
-	return rdf.Blank(label)
 }

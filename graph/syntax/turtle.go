@@ -171,30 +171,3 @@ func (p *turtleParser) collection() rdf.Term {
 	p.Close(")")
 	return list.finish()
 }
-
-// listBuilder emits the triples of an RDF collection as its items arrive.
-type listBuilder struct {
-	blanks     *blankNodes
-	emit       func(subject, predicate, object rdf.Term)
-	head, last rdf.Term
-}
-
-func (l *listBuilder) add(item rdf.Term) {
-	l.link(l.blanks.fresh())
-	l.emit(l.last, rdf.IRI(rdf.RDFFirst), item)
-}
-
-// finish ends the list and returns its head.
-func (l *listBuilder) finish() rdf.Term {
-	l.link(rdf.IRI(rdf.RDFNil))
-	return l.head
-}
-
-func (l *listBuilder) link(cell rdf.Term) {
-	if l.head.IsZero() {
-		l.head = cell
-	} else {
-		l.emit(l.last, rdf.IRI(rdf.RDFRest), cell)
-	}
-	l.last = cell
-}

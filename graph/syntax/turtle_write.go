@@ -17,7 +17,6 @@ const indent = "    "
 type turtleLayout struct {
 	prefixes []prefix // sorted by name
 	last     rdf.Quad
-	lexer    *lex.Lexer
 }
 
 type prefix struct{ name, namespace string }
@@ -26,7 +25,7 @@ func newTurtleLayout(prefixes map[string]string) (*turtleLayout, error) {
 	if err := lex.CheckPrefixes(prefixes); err != nil {
 		return nil, err
 	}
-	l := &turtleLayout{lexer: lex.FromString("", lex.Turtle)}
+	l := &turtleLayout{}
 	for _, name := range slices.Sorted(maps.Keys(prefixes)) {
 		l.prefixes = append(l.prefixes, prefix{name, prefixes[name]})
 	}
@@ -96,21 +95,11 @@ func (l *turtleLayout) appendTerm(dst []byte, t rdf.Term) []byte {
 		return l.appendIRI(dst, t.Value())
 	case t.Kind() == rdf.KindBlank || t.Language() != "" || datatype == rdf.XSDString:
 		return t.Append(dst)
-	case l.readsBackBare(t):
+	case lex.StandsBare(t):
 		return append(dst, t.Value()...)
 	default:
 		return l.appendIRI(append(rdf.String(t.Value()).Append(dst), "^^"...), datatype)
 	}
-}
-
-// readsBackBare reports whether a literal can be written as a number or a boolean.
-func (l *turtleLayout) readsBackBare(t rdf.Term) bool {
-	switch t.Datatype() {
-	case rdf.XSDInteger, rdf.XSDDecimal, rdf.XSDDouble, rdf.XSDBoolean:
-		l.lexer.Reset(t.Value())
-		return l.lexer.AtLiteral() && l.lexer.Literal() == t
-	}
-	return false
 }
 
 // appendIRI uses the prefix that leaves the shortest name without escapes.
@@ -118,7 +107,7 @@ func (l *turtleLayout) appendIRI(dst []byte, iri string) []byte {
 	var best prefix
 	for _, p := range l.prefixes {
 		local, ok := strings.CutPrefix(iri, p.namespace)
-		if ok && len(p.namespace) > len(best.namespace) && (local == "" || lex.ValidLabel(local)) {
+		if ok && len(p.namespace) > len(best.namespace) && lex.ValidLocalName(local) {
 			best = p
 		}
 	}

@@ -64,7 +64,7 @@ func mentions(text string) []mention {
 func Citations(text string) []Citation {
 	var citations []Citation
 	seen := map[Citation]bool{}
-	for _, m := range mentions(parseMarkdown(text).words) {
+	for _, m := range mentions(viewsOf(text).words) {
 		if !seen[m.Citation] {
 			seen[m.Citation] = true
 			citations = append(citations, m.Citation)
@@ -78,7 +78,7 @@ func Citations(text string) []Citation {
 func MarkSettled(text string, closed func(number string) bool) string {
 	var marked strings.Builder
 	copied := 0
-	for _, m := range mentions(parseMarkdown(text).words) {
+	for _, m := range mentions(viewsOf(text).words) {
 		number, ours := m.Issue()
 		if ours && !strings.HasPrefix(strings.TrimLeft(text[m.end:], " \t\n*_]"), settledMark) && closed(number) {
 			end := afterLink(text, m.end)

@@ -33,14 +33,14 @@ type Document struct {
 	source      string
 	frontFaults []string
 	bodyOffset  int
-	body        *markdown
+	body        *views
 }
 
 // Parse reads a document. It never fails: what is missing reads as empty.
 func Parse(text string) *Document {
 	d := &Document{source: text}
 	d.Front, d.bodyOffset, d.frontFaults = parseFrontMatter(text)
-	d.body = parseMarkdown(text[d.bodyOffset:])
+	d.body = viewsOf(text[d.bodyOffset:])
 	return d
 }
 

@@ -198,7 +198,7 @@ func optional(value *yaml.Node) string {
 
 // quoted shows a user's text in a violation.
 func quoted(text string) string {
-	return "'" + plain.Clip(plain.Line(text), 80) + "'"
+	return "'" + plain.Excerpt(text, 80) + "'"
 }
 
 // render writes the keys in gzkit's order and shapes, so that its reader takes them.

@@ -7,6 +7,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 // listedRulings is the most that Settled Rulings spells out.
@@ -50,8 +52,8 @@ func renderRulings(rulings []string, limit int) string {
 // fence or HTML block that it leaves open is closed.
 func contain(body string) string {
 	const probe = "\n\n## next\n"
-	body = trimBlankLines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body))
-	parsed := parseMarkdown(body + probe)
+	body = trimBlankLines(textfile.WithLF(body))
+	parsed := viewsOf(body + probe)
 	var text strings.Builder
 	copied := 0
 	for _, h := range parsed.headings {
@@ -72,8 +74,8 @@ func contain(body string) string {
 
 // openingFence returns the backticks or tildes that opened a block with content.
 func openingFence(source string, block *ast.FencedCodeBlock) string {
-	end := lineStart(source, block.Lines().At(0).Start) - 1
-	line := strings.TrimSpace(source[lineStart(source, end):end])
+	end := markdown.LineStart(source, block.Lines().At(0).Start) - 1
+	line := strings.TrimSpace(source[markdown.LineStart(source, end):end])
 	return line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 // secretForm is one shape of credential. Its pattern's group is the secret itself.
@@ -47,7 +49,7 @@ func isLiteral(value string) bool {
 	if len(lower) < 6 || strings.ContainsAny(lower[:1], "$<{[%*=/~") || strings.ContainsAny(lower, "([…") || strings.Trim(lower, "x*.-_") == "" {
 		return false
 	}
-	return !slices.ContainsFunc([]string{"password", "secret", "changeme", "redacted", "example", "placeholder"}, func(word string) bool { return lower == word }) &&
+	return !slices.Contains([]string{"password", "secret", "changeme", "redacted", "example", "placeholder"}, lower) &&
 		!strings.HasPrefix(lower, "your") && !strings.HasSuffix(value, "...")
 }
 
@@ -102,11 +104,7 @@ func findSecrets(text string) []secret {
 func redact(text string, secrets []secret) string {
 	redacted := []byte(text)
 	for _, s := range secrets {
-		for i := s.start; i < s.end; i++ {
-			if redacted[i] != '\n' {
-				redacted[i] = 'x'
-			}
-		}
+		markdown.Overwrite(redacted[s.start:s.end], 'x')
 	}
 	return string(redacted)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -74,5 +75,16 @@ func TestInside(t *testing.T) {
 		if _, err := Inside(root, path); (err == nil) != inside {
 			t.Errorf("%s: %v", path, err)
 		}
+	}
+}
+
+func TestWriteClearsAwayAKilledWritersDraft(t *testing.T) {
+	dir := t.TempDir()
+	old, fresh := filepath.Join(dir, draftPrefix+"old"), filepath.Join(dir, draftPrefix+"fresh")
+	longAgo := time.Unix(1e9, 0)
+	err := errors.Join(os.WriteFile(old, nil, 0o600), os.WriteFile(fresh, nil, 0o600), os.Chtimes(old, longAgo, longAgo),
+		Write(filepath.Join(dir, "HANDOFF.md"), nil, 0o666))
+	if err != nil || IsRegular(old) || !IsRegular(fresh) {
+		t.Errorf("old draft kept: %t, fresh draft kept: %t, %v", IsRegular(old), IsRegular(fresh), err)
 	}
 }

@@ -86,6 +86,7 @@ func (d draft) publish(path string, move func(from, to string) error) error {
 	}
 	if d.synced {
 		syncDir(dir)
+		Sweep(dir, false)
 	}
 	return nil
 }
@@ -151,8 +152,9 @@ func syncDir(dir string) {
 	}
 }
 
-// Sweep removes the drafts that killed writers left in dir. A caller that holds
-// a lock against all other writers there says so, and fresh drafts go too.
+// Sweep removes the drafts that killed writers left in dir, as each [Write] and
+// [Create] does. A caller that holds a lock against all other writers there says
+// so, and fresh drafts go too.
 func Sweep(dir string, locked bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

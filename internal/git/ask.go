@@ -38,6 +38,12 @@ func (r *Repo) Changed(ctx context.Context) ([]string, error) {
 	return slices.Compact(paths), nil
 }
 
+// Untracked lists, sorted, those paths of [Repo.Changed] that are not in the index.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+	return slices.Sorted(slices.Values(records(out))), err
+}
+
 // Has reports whether the repository holds a commit with that id.
 func (r *Repo) Has(ctx context.Context, id string) (bool, error) {
 	if !isObjectID(id) {

@@ -83,7 +83,7 @@ func (t *tree) describe(at int, lead, indent string) {
 		indent += " "
 	}
 	for _, old := range link.Replaced {
-		fmt.Fprintf(&t.text, "%s replaced %s: %s\n", indent, old.ReplacedAt.Format(time.RFC3339), plain.Clip(plain.Line(cmp.Or(old.Text, old.Doc)), 100))
+		fmt.Fprintf(&t.text, "%s replaced %s: %s\n", indent, old.ReplacedAt.Format(time.RFC3339), plain.Excerpt(cmp.Or(old.Text, old.Doc), 100))
 	}
 }
 

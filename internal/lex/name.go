@@ -43,9 +43,11 @@ func isName(s string, isStart func(rune) bool) bool {
 	return s != "" && utf8.ValidString(s)
 }
 
-// ValidLabel reports whether s can follow "_:". Such a string is also a local
-// name that needs no escape.
+// ValidLabel reports whether s can follow "_:".
 func ValidLabel(s string) bool { return isName(s, isNameStart) && !strings.HasSuffix(s, ".") }
+
+// ValidLocalName reports whether s can follow a prefix without escapes.
+func ValidLocalName(s string) bool { return s == "" || ValidLabel(s) }
 
 // ValidVariable reports whether s can follow the "?" of a variable.
 func ValidVariable(s string) bool { return isName(s, isNameStart) && !strings.ContainsAny(s, ".-") }

@@ -1,12 +1,10 @@
 package mirror
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/base/base/internal/files"
@@ -36,8 +34,7 @@ func fileAt(checkout, path string) (*file, error) {
 		return nil, plain.WithHint(err, "a mirror must be inside the workspace; name one with --file")
 	}
 	reached, _ := files.Within(checkout, target)
-	folders := strings.Split(strings.ToLower(filepath.ToSlash(reached)), "/")
-	if slices.Contains(folders, ".git") || folders[0] == ".base" && !strings.HasSuffix(strings.ToLower(reached), ".md") {
+	if files.Under(".git", reached) || files.Under(".base", reached) && !strings.EqualFold(filepath.Ext(reached), ".md") {
 		return nil, fmt.Errorf("%s leads to %s, which is no place for a mirror", path, target)
 	}
 	name, ok := files.Within(checkout, path)
@@ -49,7 +46,6 @@ func fileAt(checkout, path string) (*file, error) {
 
 func (f Follower) path() string { return filepath.Join(f.checkout, filepath.FromSlash(f.name)) }
 
-// read accepts a legacy code page too, since those bytes are only ever copied.
 func (f *file) read() error {
 	data, err := files.Read(f.target, maxFile)
 	if f.exists = !errors.Is(err, fs.ErrNotExist); !f.exists {
@@ -58,9 +54,9 @@ func (f *file) read() error {
 	} else if err != nil {
 		return err
 	}
-	text, encoding, _ := textfile.Decode(data)
-	if bytes.IndexByte(text, 0) >= 0 || !bytes.Equal(encoding.Encode(text), data) {
-		return fmt.Errorf("%s: %w", f.name, textfile.ErrNotText)
+	text, encoding, err := textfile.DecodeToEdit(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.name, err)
 	}
 	f.text, f.encoding = string(text), encoding
 	return nil

@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 // span is a range of bytes.
@@ -29,53 +28,18 @@ type outline struct {
 }
 
 func outlineOf(source string) *outline {
-	view := []byte(source)
-	for i, b := range view {
-		if b == '\r' && (i+1 == len(view) || view[i+1] != '\n') {
-			view[i] = '\n'
-		}
-	}
+	view := markdown.EndLinesWithLF(source)
 	o := &outline{source: source, prose: string(view)}
 	o.bodyStart = o.frontMatterEnd()
 	blank(view[:o.bodyStart])
-	root := parser.NewParser(
-		parser.WithBlockParsers(blockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
-	).Parse(text.NewReader(view))
-	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
-		if entering {
-			o.note(n, view)
-		}
-		return ast.WalkContinue, nil
-	})
+	for n := range markdown.Nodes(markdown.ParseUnderTags(string(view))) {
+		o.note(n, view)
+	}
 	o.prose = string(view)
 	return o
 }
 
-// blockParsers are CommonMark's, except that a tag such as <details> does not
-// hide a code fence directly below it.
-func blockParsers() []util.PrioritizedValue {
-	parsers := parser.DefaultBlockParsers()
-	for i, p := range parsers {
-		if html := parser.NewHTMLBlockParser(); p.Value == html {
-			parsers[i].Value = closedHTML{html}
-		}
-	}
-	return parsers
-}
-
-// closedHTML opens only the HTML blocks that end at a closer: comments, <pre> and the like.
-type closedHTML struct{ parser.BlockParser }
-
-func (p closedHTML) Open(parent ast.Node, reader text.Reader, c parser.Context) (ast.Node, parser.State) {
-	line, position := reader.Position()
-	n, state := p.BlockParser.Open(parent, reader, c)
-	if html, ok := n.(*ast.HTMLBlock); ok && html.HTMLBlockType >= ast.HTMLBlockType6 {
-		reader.SetPosition(line, position)
-		return nil, parser.NoChildren
-	}
-	return n, state
-}
+func blank(text []byte) { markdown.Overwrite(text, ' ') }
 
 // note records a heading, or blanks code in view.
 func (o *outline) note(n ast.Node, view []byte) {
@@ -106,14 +70,6 @@ func (o *outline) heading(level int, title span) heading {
 	return h
 }
 
-func blank(text []byte) {
-	for i, b := range text {
-		if b != '\n' {
-			text[i] = ' '
-		}
-	}
-}
-
 // frontMatterEnd is the end of the line that closes YAML or TOML front matter, or 0.
 func (o *outline) frontMatterEnd() int {
 	fence := o.line(0)
@@ -136,7 +92,7 @@ func (o *outline) line(at int) string {
 	return strings.TrimRight(o.source[at:o.lineEnd(at)], " \t")
 }
 
-func (o *outline) lineStart(at int) int { return strings.LastIndexByte(o.prose[:at], '\n') + 1 }
+func (o *outline) lineStart(at int) int { return markdown.LineStart(o.prose, at) }
 
 // lineEnd returns where the line's ending begins.
 func (o *outline) lineEnd(at int) int {

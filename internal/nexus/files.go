@@ -58,7 +58,6 @@ func (r recording) writeFiles(ctx context.Context, receipt *Receipt) error {
 func (r recording) saveYAML(receipt *Receipt) error {
 	path, err := r.target(receipt.streamFile())
 	if err == nil {
-		files.Sweep(filepath.Dir(path), false)
 		err = files.Create(path, []byte(r.report.YAML), 0o666)
 	}
 	if receipt.saved = err == nil; err == nil || errors.Is(err, fs.ErrExist) {
@@ -79,8 +78,7 @@ func (r recording) target(relative string) (string, error) {
 // checkLink refuses a name that has led into .git or to another type of file,
 // since a repository can carry symbolic links.
 func checkLink(name, reached string) error {
-	folders := strings.Split(strings.ToLower(filepath.ToSlash(reached)), "/")
-	if !strings.EqualFold(filepath.Ext(reached), filepath.Ext(name)) || slices.Contains(folders, ".git") {
+	if !strings.EqualFold(filepath.Ext(reached), filepath.Ext(name)) || files.Under(".git", reached) {
 		return fmt.Errorf("%s is a link to %s", name, reached)
 	}
 	return nil
@@ -138,6 +136,5 @@ func (r recording) extendTasksFile(relative string, drafts []task.Draft) (ids []
 	if data, ids, err = addTasks(data, drafts, r.Now); err != nil || len(ids) == 0 {
 		return nil, err
 	}
-	files.Sweep(filepath.Dir(path), false)
 	return ids, files.Write(path, data, 0o666)
 }

@@ -202,9 +202,9 @@ func reasonOf(report *schema.Report) string {
 	if !report.Status.Stopped() {
 		return ""
 	}
-	reason := plain.Clip(plain.Line(report.Summary), chars)
+	reason := plain.Excerpt(report.Summary, chars)
 	if causes := slices.Concat(report.Blockers, report.Denials); len(causes) > 0 {
-		reason += " (" + plain.Clip(plain.Line(strings.Join(causes, "; ")), chars) + ")"
+		reason += " (" + plain.Excerpt(strings.Join(causes, "; "), chars) + ")"
 	}
 	return reason
 }
@@ -214,7 +214,7 @@ func reasonOf(report *schema.Report) string {
 func followUps(report *schema.Report) (drafts []task.Draft) {
 	place := map[string]int{}
 	for _, f := range report.FollowUps {
-		d := task.Draft{Text: plain.Line(f.Summary), Priority: plain.Line(f.Priority), Source: "handoff:" + plain.Clip(plain.Line(report.Agent), 80)}
+		d := task.Draft{Text: plain.Line(f.Summary), Priority: plain.Line(f.Priority), Source: "handoff:" + plain.Excerpt(report.Agent, 80)}
 		if text, clause, ok := strings.Cut(d.Text, " (owner: @"); ok {
 			if name, ends := strings.CutSuffix(clause, ")"); ends && name != "" && !strings.ContainsAny(name, " )") {
 				d.Text, d.Assignee = text, "@"+name

@@ -34,7 +34,7 @@ type Ruling struct {
 func (s Service) Judge(ctx context.Context, stop Stop) (ruling Ruling, err error) {
 	message, _ := textfile.Clean([]byte(stop.Message)) // a bad byte is no reason to lose a report
 	verdict := schema.Parse(message)
-	agent, lists := plain.Clip(plain.Line(stop.AgentType), 80), s.Tiers.Config.Nexus
+	agent, lists := plain.Excerpt(stop.AgentType, 80), s.Tiers.Config.Nexus
 	switch hard := isListed(stop.AgentType, lists.Hard); {
 	case verdict.Report != nil:
 		ruling.Receipt, err = s.recordAnywhere(ctx, verdict.Report, true)
@@ -83,7 +83,7 @@ func faultLines(verdict schema.Verdict) (lines []string) {
 		if i == most {
 			return append(lines, fmt.Sprintf("and %d more, which base nexus validate names", len(verdict.Faults)-most))
 		}
-		lines = append(lines, plain.Clip(plain.Line(fault.String()), 220))
+		lines = append(lines, plain.Excerpt(fault.String(), 220))
 	}
 	return lines
 }
@@ -109,7 +109,7 @@ func escalation(stop Stop, verdict schema.Verdict) (*schema.Report, error) {
 	if len(blockers) > 0 {
 		problem = "invalid"
 	}
-	short := func(text string) string { return plain.Clip(plain.Line(text), 200) }
+	short := func(text string) string { return plain.Excerpt(text, 200) }
 	source, err := yaml.Marshal(struct {
 		Version   string    `yaml:"schema_version"`
 		Task      string    `yaml:"task_id,omitempty"`

@@ -10,12 +10,11 @@ import (
 	"time"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/task"
 	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 const (
@@ -26,8 +25,8 @@ const (
 // addTasks returns a TASKS.md with entries for the drafts that it lacks, and
 // their ids. They go at the end of its Active section; every other byte stays.
 func addTasks(data []byte, drafts []task.Draft, now time.Time) (updated []byte, ids []string, err error) {
-	source, encoding, err := textfile.Decode(data)
-	if err != nil && !bytes.Equal(encoding.Encode(source), data) { // an older 8-bit encoding passes through
+	source, encoding, err := textfile.DecodeToEdit(data)
+	if err != nil {
 		return nil, nil, err
 	}
 	if len(source) == 0 {
@@ -122,7 +121,7 @@ type heading struct {
 
 // sectionHeadings returns the headings of level 1 and 2 outside code, lists and quotes.
 func sectionHeadings(source []byte) (headings []heading) {
-	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
+	root := markdown.Parse(string(source))
 	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
 		if h, ok := n.(*ast.Heading); ok && h.Level <= 2 && h.Lines().Len() > 0 {
 			line := h.Lines().At(0)

@@ -104,4 +104,4 @@ func (s Service) remoteWarning(ctx context.Context, p *Packet) string {
 	return fmt.Sprintf("the remote was %s when this was written, and is now %s.", quoted(p.Remote), quoted(remote))
 }
 
-func quoted(text string) string { return plain.Clip(plain.Line(text), quotedChars) }
+func quoted(text string) string { return plain.Excerpt(text, quotedChars) }

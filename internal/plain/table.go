@@ -1,40 +1,66 @@
 package plain
 
 import (
-	"strings"
+	"bytes"
 
 	"github.com/rivo/uniseg"
 )
 
-// widestPadding keeps one very long cell from widening every row.
-const widestPadding = 72
+const (
+	// widestPadding keeps one very long cell from widening every row.
+	widestPadding = 72
+	columnGap     = 2
+)
 
-// Table aligns rows in columns, by the width that a terminal gives them. Cells
-// are flattened with [Line]; none is cut.
+// Table aligns rows in [Columns]. Cells are flattened with [Line].
 func Table(rows [][]string) string {
-	var widths []int
+	var columns Columns
 	flat := make([][]string, len(rows))
 	for i, row := range rows {
-		for column, cell := range row {
-			cell = Line(cell)
-			flat[i] = append(flat[i], cell)
-			if column == len(widths) {
-				widths = append(widths, 0)
-			}
-			if width := uniseg.StringWidth(cell); width <= widestPadding {
-				widths[column] = max(widths[column], width)
-			}
+		for _, cell := range row {
+			flat[i] = append(flat[i], Line(cell))
 		}
+		columns.Fit(flat[i])
 	}
-	var table strings.Builder
+	var table []byte
 	for _, row := range flat {
-		var line strings.Builder
-		for column, cell := range row {
-			line.WriteString(cell)
-			line.WriteString(strings.Repeat(" ", 2+max(0, widths[column]-uniseg.StringWidth(cell))))
-		}
-		table.WriteString(strings.TrimRight(line.String(), " "))
-		table.WriteByte('\n')
+		table = columns.AppendRow(table, row)
 	}
-	return table.String()
+	return string(table)
+}
+
+// Columns aligns cells of one line each, by the width that a terminal gives
+// them. No cell is cut. The zero value is ready.
+type Columns struct{ widths []int }
+
+// Fit widens the columns for a row.
+func (c *Columns) Fit(row []string) {
+	for i, cell := range row {
+		if i == len(c.widths) {
+			c.widths = append(c.widths, 0)
+		}
+		if width := widthOf(cell); width <= widestPadding {
+			c.widths[i] = max(c.widths[i], width)
+		}
+	}
+}
+
+// AppendRow appends a row as a line. It has no more cells than one that was fitted.
+func (c *Columns) AppendRow(dst []byte, row []string) []byte {
+	for i, cell := range row {
+		dst = append(dst, cell...)
+		if i < len(row)-1 {
+			for range columnGap + max(0, c.widths[i]-widthOf(cell)) {
+				dst = append(dst, ' ')
+			}
+		}
+	}
+	return append(bytes.TrimRight(dst, " "), '\n')
+}
+
+func widthOf(text string) int {
+	if isPrintableASCII(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
 }

@@ -11,10 +11,16 @@ import (
 	"unicode/utf8"
 )
 
+// Valid replaces the bytes that are not UTF-8, which no store can hold.
+func Valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
+// Trimmed is [Valid] without the white space at its ends.
+func Trimmed(text string) string { return strings.TrimSpace(Valid(text)) }
+
 // Line flattens text to one line of valid UTF-8. Each run of white space and
 // control characters becomes one space, and the ends are trimmed.
 func Line(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
+	return strings.Join(strings.FieldsFunc(Valid(text), func(r rune) bool {
 		return unicode.IsSpace(r) || isControl(r)
 	}), " ")
 }
@@ -42,7 +48,7 @@ func Text(text string) string {
 // HasControl reports whether text holds a line break, another control
 // character or invalid UTF-8.
 func HasControl(text string) bool {
-	return !utf8.ValidString(text) || strings.ContainsFunc(text, isControl)
+	return !isPrintableASCII(text) && (!utf8.ValidString(text) || strings.ContainsFunc(text, isControl))
 }
 
 // isControl covers what moves the cursor, breaks a line or reorders the text.
@@ -68,10 +74,22 @@ func Clip(text string, limit int) string {
 	return text
 }
 
+// Excerpt is [Line], cut by [Clip].
+func Excerpt(text string, limit int) string { return Clip(Line(text), limit) }
+
 // Count writes a number with its noun: "1 fork", "2 forks".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }

@@ -2,7 +2,7 @@
 // UTF-16, with Windows line ends.
 //
 // Call [Read] for a file or [Clean] for bytes in hand. To edit a file and save
-// it as it was found, use [Decode] and [Encoding.Encode]. [NewReader] serves
+// it as it was found, use [DecodeToEdit] and [Encoding.Encode]. [NewReader] serves
 // input too large to hold.
 package textfile
 
@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -80,6 +81,17 @@ func firstInvalidLine(text []byte) int {
 	return number
 }
 
+// DecodeToEdit is [Decode] for a file of which only some lines will change. It
+// accepts a legacy code page, whose bytes pass through, and refuses with
+// [ErrNotText] what is binary or would not be saved back as it was.
+func DecodeToEdit(data []byte) ([]byte, Encoding, error) {
+	text, e, err := Decode(data)
+	if bytes.IndexByte(text, 0) >= 0 || err != nil && e.utf16 != nil {
+		return nil, e, ErrNotText
+	}
+	return text, e, nil
+}
+
 // Encode is the inverse of [Decode].
 func (e Encoding) Encode(text []byte) []byte {
 	if e.utf16 != nil {
@@ -95,11 +107,15 @@ func Clean(data []byte) (string, error) {
 	if err != nil {
 		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
 	}
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	return WithLF(string(text)), err
+}
+
+// WithLF turns each CRLF and lone CR into "\n".
+func WithLF(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
 	}
-	return string(text), err
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // Read is [files.Read] followed by [Clean]. Its errors name the file.

@@ -48,3 +48,15 @@ func TestOtherEncodingsAreNamed(t *testing.T) {
 		t.Errorf("cut UTF-16: %v", err)
 	}
 }
+
+func TestDecodeToEditKeepsEveryByteOrRefuses(t *testing.T) {
+	for data, editable := range map[string]bool{
+		"caf\xe9\r\n": true, "\xef\xbb\xbfa": true, "\xff\xfea\x00": true, "": true,
+		"\xff\xfea\x00b": false, "\x89PNG\x00\x01": false,
+	} {
+		text, encoding, err := DecodeToEdit([]byte(data))
+		if editable != (err == nil) || editable && string(encoding.Encode(text)) != data {
+			t.Errorf("%q: got %q, %v", data, text, err)
+		}
+	}
+}

@@ -126,7 +126,7 @@ func mapOf(each rule) rule {
 	return func(path string, v *value) []Fault {
 		faults := expect(v.kind == yaml.MappingNode, path, "a mapping", v)
 		for _, e := range v.entries {
-			faults = append(faults, each(path+"."+plain.Clip(plain.Line(e.key), quotedChars), e.value)...)
+			faults = append(faults, each(path+"."+plain.Excerpt(e.key, quotedChars), e.value)...)
 		}
 		return faults
 	}

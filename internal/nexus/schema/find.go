@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 	"strings"
+
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 // block is the YAML of what may be a report, and its place in the text.
@@ -146,7 +148,7 @@ func splitFences(text string) (blocks []block, unfenced string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		marks, info := cutFence(line)
+		marks, info := markdown.CutFence(line)
 		switch {
 		case fence == "" && marks != "":
 			tag, _, _ := strings.Cut(strings.ToLower(info), " ")
@@ -171,17 +173,4 @@ func (b block) deepestEnd() int {
 		return b.indent + 1
 	}
 	return b.indent + 3
-}
-
-// cutFence returns a fence line's backticks or tildes and what follows them.
-func cutFence(line string) (marks, info string) {
-	line = strings.TrimSpace(line)
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return "", ""
-	}
-	info = strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, line[:1]) { // a code span or a strike-through
-		return "", ""
-	}
-	return line[:len(line)-len(info)], strings.TrimSpace(info)
 }

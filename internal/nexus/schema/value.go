@@ -119,7 +119,7 @@ func (v *value) describe() string {
 	case v.kind == yaml.MappingNode:
 		return "a mapping"
 	case v.tag == intTag || v.tag == floatTag || v.tag == boolTag:
-		return plain.Clip(plain.Line(v.text), quotedChars)
+		return plain.Excerpt(v.text, quotedChars)
 	}
 	return "the text " + quote(v.text)
 }

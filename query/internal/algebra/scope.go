@@ -62,19 +62,6 @@ func (s *VarSet) AddMentioned(p Pattern) {
 	})
 }
 
-// ExpressionVars returns the variables that e mentions, those inside EXISTS
-// included.
-func ExpressionVars(e Expression) []Var {
-	var s VarSet
-	WalkExpression(e, func(e Expression) {
-		s.addIfVar(e)
-		if exists, ok := e.(*Exists); ok {
-			s.AddMentioned(exists.Pattern)
-		}
-	})
-	return s.list
-}
-
 func (s *VarSet) addIfVar(e Expression) {
 	if v, ok := e.(Var); ok {
 		s.Add(v)

@@ -1,8 +1,8 @@
 package expr
 
 import (
-	"crypto/md5"  //nolint:gosec // SPARQL has a function for it
-	"crypto/sha1" //nolint:gosec // SPARQL has a function for it
+	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/hex"
@@ -147,7 +147,7 @@ func numberFunction(_ *Scope, e *algebra.Call, args []Func) Func {
 	case algebra.FuncFloor:
 		return numeric(args[0], xsd.Number.Floor)
 	case algebra.FuncRand:
-		return func(Row) Value { return fromNumber(xsd.Floating(xsd.Double, rand.Float64())) } //nolint:gosec // not a secret
+		return func(Row) Value { return fromNumber(xsd.Floating(xsd.Double, rand.Float64())) }
 	default:
 		return nil
 	}
@@ -208,9 +208,9 @@ func hashFunction(_ *Scope, e *algebra.Call, args []Func) Func {
 	var digest hash.Hash
 	switch e.Function {
 	case algebra.FuncMD5:
-		digest = md5.New() //nolint:gosec // the query asked for it
+		digest = md5.New()
 	case algebra.FuncSHA1:
-		digest = sha1.New() //nolint:gosec // the query asked for it
+		digest = sha1.New()
 	case algebra.FuncSHA256:
 		digest = sha256.New()
 	case algebra.FuncSHA384:

@@ -53,7 +53,7 @@ func (p *prefilter) admits(text string) bool {
 		if p.buffer, ascii = bytewise.Upper(p.buffer, text); !ascii {
 			p.buffer = appendFolded(p.buffer[:0], text)
 		}
-		text = unsafe.String(unsafe.SliceData(p.buffer), len(p.buffer)) //nolint:gosec // not kept past this call
+		text = unsafe.String(unsafe.SliceData(p.buffer), len(p.buffer)) // not kept past this call
 	}
 	for _, set := range p.required {
 		if !slices.ContainsFunc(set, func(part string) bool { return bytewise.Contains(text, part) }) {

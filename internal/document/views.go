@@ -1,13 +1,11 @@
 package document
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+
+	"github.com/base/base/internal/textfile/markdown"
 )
 
 // span is a range of bytes.
@@ -21,9 +19,9 @@ type heading struct {
 	startsSection bool // "## " at the margin
 }
 
-// markdown is what the format needs to know about a text. The three views blank
+// views is what the format needs to know about a text. The three strings blank
 // parts of it with spaces, so an offset means the same in each.
-type markdown struct {
+type views struct {
 	visible string // without HTML comments
 	prose   string // nor fenced code
 	words   string // nor code spans
@@ -35,48 +33,28 @@ type markdown struct {
 	last       ast.Node  // the last top-level block
 }
 
-func parseMarkdown(source string) *markdown {
-	root := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
-	).Parse(text.NewReader(shallow(source)))
-
-	m := &markdown{last: root.LastChild()}
-	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
-		if entering {
-			m.note(source, n)
-		}
-		return ast.WalkContinue, nil
-	})
+func viewsOf(source string) *views {
+	root := markdown.Parse(source)
+	v := &views{last: root.LastChild()}
+	for n := range markdown.Nodes(root) {
+		v.note(source, n)
+	}
 	var comments []span
-	withoutCode := blank(source, m.codeSpans)
-	for _, block := range m.textBlocks {
+	withoutCode := blank(source, v.codeSpans)
+	for _, block := range v.textBlocks {
 		comments = append(comments, findComments(withoutCode, block)...)
 	}
-	m.visible = blank(source, comments)
-	m.prose = blank(m.visible, m.fenced)
-	m.words = blank(m.prose, m.codeSpans)
-	return m
+	v.visible = blank(source, comments)
+	v.prose = blank(v.visible, v.fenced)
+	v.words = blank(v.prose, v.codeSpans)
+	return v
 }
 
-// shallow returns the text to parse. The parser's work grows with the square of
-// the nesting, so a line's indent and markers are cut off where no real one reaches.
-func shallow(source string) []byte {
-	const deepest = 120
-	parsed := []byte(source)
-	for line := range bytes.Lines(parsed) {
-		if len(line) > deepest && len(bytes.TrimLeft(line[:deepest+1], " \t>-*+.)0123456789")) == 0 {
-			line[deepest] = 'x'
-		}
-	}
-	return parsed
-}
-
-func (m *markdown) note(source string, n ast.Node) {
+func (v *views) note(source string, n ast.Node) {
 	if code, ok := n.(*ast.CodeSpan); ok {
 		first, _ := code.FirstChild().(*ast.Text)
 		if last, ok := code.LastChild().(*ast.Text); ok && first != nil && first.Segment.Start <= last.Segment.Stop {
-			m.codeSpans = append(m.codeSpans, span{first.Segment.Start, last.Segment.Stop})
+			v.codeSpans = append(v.codeSpans, span{first.Segment.Start, last.Segment.Stop})
 		}
 	}
 	if n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
@@ -86,17 +64,17 @@ func (m *markdown) note(source string, n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Heading:
 		if n.Parent().Kind() == ast.KindDocument {
-			m.headings = append(m.headings, newHeading(source, n))
+			v.headings = append(v.headings, newHeading(source, n))
 		}
 	case *ast.FencedCodeBlock:
-		m.fenced = append(m.fenced, lines)
+		v.fenced = append(v.fenced, lines)
 	case *ast.HTMLBlock:
 		if n.HasClosure() {
 			lines.end = n.ClosureLine.Stop
 		}
-		m.textBlocks = append(m.textBlocks, lines)
+		v.textBlocks = append(v.textBlocks, lines)
 	case *ast.Paragraph, *ast.TextBlock:
-		m.textBlocks = append(m.textBlocks, lines)
+		v.textBlocks = append(v.textBlocks, lines)
 	}
 }
 
@@ -107,16 +85,12 @@ func linesOf(block ast.Node) span {
 
 func newHeading(source string, n *ast.Heading) heading {
 	title := linesOf(n)
-	h := heading{span: span{lineStart(source, title.start), len(source)}, title: strings.Join(strings.Fields(title.of(source)), " ")}
+	h := heading{span: span{markdown.LineStart(source, title.start), len(source)}, title: strings.Join(strings.Fields(title.of(source)), " ")}
 	if i := strings.IndexByte(source[title.start:], '\n'); i >= 0 {
 		h.end = title.start + i + 1
 	}
 	h.startsSection = n.Level == 2 && h.start < title.start && source[h.start] == '#'
 	return h
-}
-
-func lineStart(text string, offset int) int {
-	return strings.LastIndexByte(text[:offset], '\n') + 1
 }
 
 func findComments(text string, block span) []span {
@@ -144,11 +118,7 @@ func blank(text string, spans []span) string {
 	}
 	blanked := []byte(text)
 	for _, s := range spans {
-		for i := s.start; i < s.end; i++ {
-			if blanked[i] != '\n' {
-				blanked[i] = ' '
-			}
-		}
+		markdown.Overwrite(blanked[s.start:s.end], ' ')
 	}
 	return string(blanked)
 }
@@ -160,5 +130,5 @@ func trimBlankLines(text string) string {
 		return ""
 	}
 	start := strings.Index(text, trimmed)
-	return text[lineStart(text, start) : start+len(trimmed)]
+	return text[markdown.LineStart(text, start) : start+len(trimmed)]
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
+	"github.com/base/base/internal/textfile"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	chunksAhead = 4
 )
 
-var errLongLine = errors.New(lex.TooLong("line", maxLineBytes))
+var errLongLine = errors.New("line too long")
 
 // chunk is a run of whole lines, parsed on a goroutine of its own.
 type chunk struct {
@@ -51,7 +52,7 @@ func readLines(r io.Reader, f Format, o Options, yield sink) error {
 			queue, spare = append(queue, c), nil
 			var text string
 			if text, readErr = splitter.next(); errors.Is(readErr, errLongLine) {
-				c.faults = []badLine{{Error: &lex.Error{Line: 1, Column: 1, Message: readErr.Error()}}}
+				c.faults = []badLine{{Error: &lex.Error{Line: 1, Column: 1, Message: lex.TooLong("line", maxLineBytes)}}}
 				if o.OnBadLine != nil {
 					readErr = nil
 				}
@@ -73,9 +74,7 @@ func readLines(r io.Reader, f Format, o Options, yield sink) error {
 
 func (c *chunk) parse(text string, f Format, graph rdf.Term) {
 	defer close(c.parsed)
-	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	}
+	text = textfile.WithLF(text)
 	p := lineParser{Lexer: lex.FromString("", lex.Lines), graphs: f.HasGraphs()}
 	plain := len(text) <= lex.MaxTermBytes && utf8.ValidString(text)
 	for line := range strings.Lines(text) {
