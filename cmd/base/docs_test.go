@@ -89,6 +89,26 @@ func TestManualShowsRealOutput(t *testing.T) {
 	}
 }
 
+func TestManualEmbeddingExampleRuns(t *testing.T) {
+	t.Parallel()
+	page := manualPages(t)[filepath.Join(testenv.Root(), "docs", "sparql.md")]
+	_, source, _ := strings.Cut(page, "```go\n")
+	source, _, _ = strings.Cut(source, "```")
+	dir := t.TempDir()
+	file, program := filepath.Join(dir, "main.go"), filepath.Join(dir, "prices.exe")
+	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := exec.Command("go", "build", "-o", program, file).CombinedOutput(); err != nil {
+		t.Fatalf("the example does not build: %v\n%s", err, output)
+	}
+	run := exec.Command(program)
+	run.Dir = dir
+	if output, err := run.CombinedOutput(); err != nil || string(output) != "4.50\n" {
+		t.Errorf("the example printed %q (error: %v), want 4.50", output, err)
+	}
+}
+
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	pages := manualPages(t)
 	link, notInAnchor := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`[^\w\n#-]`)
