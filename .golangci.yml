@@ -133,6 +133,7 @@ linters:
           files:
             - "${base-path}/sessionstart/**"
             - "${base-path}/internal/doctor/**"
+            - "${base-path}/internal/answer/**"
             - "!$test"
           deny:
             - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}

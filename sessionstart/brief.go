@@ -19,17 +19,23 @@ import (
 
 // Options describes the session. The zero value is a new one, starting now.
 type Options struct {
-	Now        time.Time
-	SessionID  string // the host's, for signal.dedup = "session"
-	Source     string // the host's; after "clear" or "compact" nothing is skipped as unchanged
+	// Now decides what is due, and how old things are.
+	Now time.Time
+	// SessionID is the host's name for the session, for signal.dedup = "session".
+	SessionID string
+	// Source is why the host started it. After "clear" or "compact" the model
+	// has lost its context, so nothing is skipped as unchanged.
+	Source string
+	// GlobalOnly leaves out the workspace tier.
 	GlobalOnly bool
-	Full       bool // ignore the host's limit, the budget and what was delivered
+	// Full ignores the host's limit, the budget and what was delivered.
+	Full bool
 }
 
 // Brief is the text for one session, and how it came about.
 type Brief struct {
-	Text     string    `json:"text"` // "" when there is nothing to say
-	Verdicts []Verdict `json:"signals"`
+	Text     string    `json:"text"`    // "" when there is nothing to say
+	Verdicts []Verdict `json:"signals"` // in order of priority, the open loops first
 
 	cache      *cache
 	deliveries *deliveries
@@ -39,7 +45,7 @@ type Brief struct {
 type Verdict struct {
 	Signal  string `json:"signal"`
 	Outcome string `json:"outcome"` // shown, trimmed, skipped, empty or failed
-	Reason  string `json:"reason"`
+	Reason  string `json:"reason"`  // for people; its wording may change
 }
 
 const (
@@ -82,9 +88,6 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	folder := cacheFolderOf(set.Reading(o.GlobalOnly)[0])
 	c.brief = &Brief{cache: openCache(folder), deliveries: openDeliveries(folder, c.config.Dedup, o)}
 
-	if loss := set.Vanished(); loss != nil {
-		c.fault(loss.String())
-	}
 	c.readLoops(ctx, set.Reading(o.GlobalOnly))
 	for _, warning := range set.Warnings() {
 		c.fault(warning)

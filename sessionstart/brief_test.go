@@ -118,6 +118,17 @@ func TestAnAdoptedHandoffsNextStepIsReadOnlyFromInsideTheWorkspace(t *testing.T)
 	w.wants(w.start(), "Next: Ship it.", "secret.md", "!Leak it")
 }
 
+func TestAnAdoptedHandoffsNextStepFollowsItsDocument(t *testing.T) {
+	w := newWorkspace(t, "")
+	w.insert(openLoop("handoff", "cart", 1))
+	w.wants(w.start(), "cart", "!Next:")
+	for _, step := range []string{"Ship it.", "Test it first."} {
+		w.check(files.Write(filepath.Join(w.dir, "docs", "cart.md"), []byte("## Next steps\n1. "+step+"\n"), 0o600))
+		w.wants(w.start(), "Next: "+step)
+		w.wants(w.start(), "Next: "+step) // from the cache
+	}
+}
+
 func TestBuiltInSignals(t *testing.T) {
 	w := newWorkspace(t, "")
 	w.insert(openLoop("handoff", "current", 2) + `

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -63,10 +64,26 @@ func (c *cache) rows(ctx context.Context, sources []*source, q question) (table,
 			return rows, err
 		}
 	}
+	c.keep(name, append(table{{stamp, nodes}}, rows...), stale)
+	return rows, nil
+}
+
+// fromFile returns what read finds in a file, from the cache while info is as it was.
+func (c *cache) fromFile(key string, info fs.FileInfo, read func() string) string {
+	name, _ := c.identify(nil, key+string(appendFileStamp(nil, info)))
+	kept := c.before[name]
+	stale := len(kept) == 0
+	if stale {
+		kept = table{{read()}}
+	}
+	c.keep(name, kept, stale)
+	return cell(kept[0], 0)
+}
+
+func (c *cache) keep(name string, answer table, isNew bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.used[name], c.changed = append(table{{stamp, nodes}}, rows...), c.changed || stale
-	return rows, nil
+	c.used[name], c.changed = answer, c.changed || isNew
 }
 
 // identify returns an answer's name in the cache, and the state of its stores.

@@ -24,3 +24,15 @@ func ExampleCompose() {
 		log.Fatal(err)
 	}
 }
+
+// Without a call of Delivered, composing only looks.
+func ExampleVerdict() {
+	set, err := tiers.Find(".")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = set.Close() }()
+	for _, v := range sessionstart.Compose(context.Background(), set, sessionstart.Options{}).Verdicts {
+		fmt.Printf("%s: %s (%s)\n", v.Signal, v.Outcome, v.Reason)
+	}
+}

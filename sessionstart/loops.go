@@ -75,7 +75,6 @@ func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time
 	if err != nil {
 		return nil, err
 	}
-	fillNextSteps(items, tier)
 	for _, it := range items {
 		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, flat(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
 		if it.Kind == handoff.Fork {
@@ -111,11 +110,7 @@ func (c *composer) readLoops(ctx context.Context, reading []*tiers.Tier) {
 		} else if result.source != nil {
 			c.sources = append(c.sources, result.source)
 		}
-		for _, row := range result.rows {
-			if l := loopOf(row); node.Due(l.resurface, c.Now) {
-				due = append(due, l)
-			}
-		}
+		due = append(due, result.due...)
 	}
 	c.fill(due)
 }
@@ -127,7 +122,7 @@ func (c *composer) unreadable(tier *tiers.Tier, err error) {
 
 type tierLoops struct {
 	source *source // nil for a tier with nothing in it
-	rows   table
+	due    []*loop
 }
 
 func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, error) {
@@ -147,7 +142,14 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 	if err != nil || vacant {
 		return tierLoops{}, err
 	}
-	return tierLoops{s, rows}, nil
+	var due []*loop
+	for _, row := range rows {
+		if l := loopOf(row); node.Due(l.resurface, c.Now) {
+			due = append(due, l)
+		}
+	}
+	c.fillNextSteps(due, tier)
+	return tierLoops{s, due}, nil
 }
 
 func (c *composer) fill(due []*loop) {

@@ -1,9 +1,10 @@
 package sessionstart
 
 import (
+	"os"
+
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/textfile"
 	"github.com/base/base/internal/tiers"
 )
@@ -16,17 +17,20 @@ const (
 // fillNextSteps reads the first next step of the newest handoffs that have
 // none in the graph, as adopted ones do not. The graph may be a stranger's, so
 // only documents inside the tier are read. One that cannot be read has no step.
-func fillNextSteps(items []handoff.Item, tier *tiers.Tier) {
+func (c *composer) fillNextSteps(loops []*loop, tier *tiers.Tier) {
 	tried := 0
-	for i, it := range items {
-		if it.Kind != handoff.Handoff || it.NextStep != "" || it.Deferred {
+	for _, l := range loops {
+		if l.kind != &handoffKind || l.nextStep != "" || !isLocal(l.doc) {
 			continue
 		}
 		if tried++; tried > maxStepDocuments {
 			return
 		}
-		if isLocal(it.Doc) && !it.DocMissing() {
-			items[i].NextStep, _ = firstStep(it.Doc, tier)
+		if info, err := os.Stat(l.doc); err == nil {
+			l.nextStep = c.brief.cache.fromFile("step "+tier.Name()+" "+l.doc, info, func() string {
+				step, _ := firstStep(l.doc, tier)
+				return flat(step, stepChars)
+			})
 		}
 	}
 }

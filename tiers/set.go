@@ -62,8 +62,9 @@ func (s *Set) View(ctx context.Context, globalOnly bool, fn func(txs ...*graph.T
 	return s.inner().View(ctx, globalOnly, fn)
 }
 
-// Warnings returns what the user should hear of: the config's problems, then
-// what using the tiers has brought up so far.
+// Warnings returns what the user should hear of: a store that has vanished and
+// so reads as empty, the config's problems, and what using the tiers has
+// brought up so far.
 func (s *Set) Warnings() []string { return s.inner().Warnings() }
 
 // Close releases the stores that were opened.

@@ -112,6 +112,17 @@ func TestMCPSharesTheGraphWithTheCommandLine(t *testing.T) {
 	}
 }
 
+func TestMCPBringsAnArchivedReminderBack(t *testing.T) {
+	c := newMCPClient(t)
+	c.wants("reminder_add", `{"name": "Rotate keys", "in": "0s"}`, "slug: rotate-keys")
+	c.wants("reminder_archive", `{"slug": "rotate-keys"}`, "archived")
+	c.wants("reminder_list", `{}`, `{"items":[]}`)
+	c.wants("reminder_unarchive", `{"slug": "rotate-keys"}`, "workspace tier")
+	c.wants("reminder_list", `{}`, `"status":"open"`)
+	c.wants("brief", `{}`, "1 due reminder")
+	c.wants("reminder_unarchive", `{"slug": "rotate-key"}`, "error: rotate-keys")
+}
+
 func TestMCPRefusesBadCallsAndCarriesOn(t *testing.T) {
 	c := newMCPClient(t)
 	c.wants("note_add", `{"text": "Keep me"}`, "keep-me")

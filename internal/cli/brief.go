@@ -7,8 +7,9 @@ import (
 	"github.com/base/base/internal/packet"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
-	"github.com/base/base/tiers"
+	public "github.com/base/base/tiers"
 )
 
 func init() { register(briefCommands) }
@@ -44,7 +45,7 @@ func showBrief(c *call) error {
 	if err != nil {
 		return err
 	}
-	brief := sessionstart.Compose(c.ctx, (*tiers.Set)(set.Handle()), options)
+	brief := c.compose(set, options)
 	pending, preview, _ := packet.Service{Tiers: set, Global: c.global, Now: options.Now}.Preview(c.ctx) // the brief tells of a tier's fault
 	if err := c.ctx.Err(); err != nil {
 		return err
@@ -60,7 +61,7 @@ func showBrief(c *call) error {
 	if brief.Text != "" {
 		c.printf("%s\n", brief.Text)
 	} else if isTerminal(c.stdout) {
-		c.say("The next session would be told nothing.")
+		c.sayNone("The next session would be told nothing.")
 	}
 	if c.Bool("explain") {
 		c.explainBrief(brief)
@@ -69,12 +70,16 @@ func showBrief(c *call) error {
 }
 
 func (c *call) explainBrief(brief *sessionstart.Brief) {
-	rows := [][]string{{"SIGNAL", "OUTCOME", "REASON"}}
+	var rows [][]string
 	for _, v := range brief.Verdicts {
 		rows = append(rows, []string{v.Signal, v.Outcome, v.Reason})
 	}
 	if brief.Text != "" {
 		c.printf("\n")
 	}
-	c.printf("%s", plain.Table(rows))
+	c.printTable([]string{"signal", "outcome", "reason"}, rows)
+}
+
+func (c *call) compose(set *tiers.Set, o sessionstart.Options) *sessionstart.Brief {
+	return sessionstart.Compose(c.ctx, (*public.Set)(set.Handle()), o)
 }

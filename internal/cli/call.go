@@ -3,17 +3,12 @@ package cli
 import (
 	"bufio"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
-
-	"github.com/base/base/internal/plain"
 )
 
 // call is one run of a command.
@@ -50,66 +45,6 @@ func (c *call) arg(i int) string {
 		return c.args[i]
 	}
 	return ""
-}
-
-// printf prints to stdout as it is told.
-func (c *call) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(c.out, format, args...) // the writer keeps the error for run
-}
-
-// say prints one line to stdout, whatever users' text the arguments hold.
-func (c *call) say(format string, args ...any) {
-	c.printf("%s\n", plain.OneLine(fmt.Sprintf(format, args...)))
-}
-
-func (c *call) printJSON(value any) error {
-	encoder := json.NewEncoder(c.out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// printResult prints value under --json, and otherwise says one line.
-func (c *call) printResult(value any, format string, args ...any) error {
-	if c.json {
-		return c.printJSON(value)
-	}
-	c.say(format, args...)
-	return nil
-}
-
-// printList prints items as a JSON array, or as a table with a row each, or says
-// empty when there are none. Columns with no value in any row are left out.
-func printList[T any](c *call, items []T, empty string, header []string, row func(T) []string) error {
-	if c.json {
-		return c.printJSON(append([]T{}, items...))
-	}
-	if len(items) == 0 {
-		c.say("%s", empty)
-		return nil
-	}
-	rows := [][]string{nil}
-	used := make([]bool, len(header))
-	for _, name := range header {
-		rows[0] = append(rows[0], strings.ToUpper(name))
-	}
-	for _, item := range items {
-		cells := row(item)
-		for i, cell := range cells {
-			used[i] = used[i] || cell != ""
-		}
-		rows = append(rows, cells)
-	}
-	for i, cells := range rows {
-		rows[i] = nil
-		for column, cell := range cells {
-			if used[column] {
-				rows[i] = append(rows[i], cell)
-			}
-		}
-	}
-	c.printf("%s", plain.Table(rows))
-	return nil
 }
 
 // isTerminal reports whether one of the process's streams is a terminal.

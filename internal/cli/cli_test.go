@@ -77,16 +77,17 @@ func TestCommandLines(t *testing.T) {
 		"pet add rex --note - --trick @@x":      `false ["rex"] "piped" ["@x"]` + "\n0",
 		"pet add rex --note @nobody":            `false ["rex"] "@nobody" []` + "\n0",
 		"pet add rex --note - --trick -":        "base: only one value can come from stdin" + seeHelp,
-		"pet add":                               "base: base pet add needs NAME" + seeHelp,
+		"pet add":                               "base: pet add needs NAME" + seeHelp,
 		"pet add a b c":                         "base: unexpected argument c: the form is base pet add NAME [AGE] [flags]" + seeHelp,
 		"pet add rex --note --json":             "base: --note needs a value" + seeHelp,
 		"pet add rex --note a --note b":         "base: --note was given twice, and takes one value" + seeHelp,
 		"pet add rex --legs many":               `base: invalid value "many" for --legs` + seeHelp,
-		"pet add rex --store s":                 "base: base pet add works on tiers, so it does not take --store" + seeHelp,
-		"pet add rex --trik a":                  "base: base pet add has no flag --trik\nhint: did you mean --trick?\n2",
-		"pte add":                               "base: base has no command pte\nhint: did you mean pet?\n2",
-		"add":                                   "base: base has no command add\nhint: did you mean base pet add?\n2",
-		"pet":                                   "base: base pet needs one of: add\nhint: see base pet --help\n2",
+		"pet add rex --store s":                 "base: pet add works on tiers, so it does not take --store" + seeHelp,
+		"pet add rex --trik a":                  "base: pet add has no flag --trik\nhint: did you mean --trick?\n2",
+		"pte add":                               "base: unknown command pte\nhint: did you mean pet?\n2",
+		"add":                                   "base: unknown command add\nhint: did you mean base pet add?\n2",
+		"pet feed":                              "base: pet has no command feed\nhint: its commands are add\n2",
+		"pet":                                   "base: pet needs one of: add\nhint: see base pet --help\n2",
 	} {
 		if got := try(t, "piped\n", echo, strings.Fields(line)...); got != want {
 			t.Errorf("base %s:\n got %q\nwant %q", line, got, want)

@@ -20,9 +20,11 @@ type command struct {
 	example  string   // one command a line
 	flags    []cli.Flag
 
-	hidden     bool // left out of help and completions
-	bareStore  bool // takes --store
-	neverFails bool // errors are printed, but the exit code is 0 unless exitWith chose one
+	hidden    bool   // left out of help and completions
+	bareStore bool   // takes --store
+	isHook    bool   // runs despite a faulty line, and exits 0 unless exitWith chose a code
+	noJSON    string // what it prints, if that cannot be JSON
+	mainFlag  string // the flag that a stray argument was probably meant for
 
 	run      func(*call) error
 	complete func(*call) []string // candidates for its first argument, if it has any
@@ -111,10 +113,15 @@ func (cmd *command) verbList() string {
 func (cmd *command) checkArgs(args []string) error {
 	names := strings.Fields(cmd.args)
 	if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
-		return usagef("%s needs %s", cmd.typed(), strings.TrimRight(names[len(args)], "."))
+		return usagef("%s needs %s", cmd.name, strings.TrimRight(names[len(args)], "."))
 	}
 	if len(args) > len(names) && !strings.Contains(cmd.args, "...") {
-		return usagef("unexpected argument %s: the form is %s", plain.Quote(args[len(names)]), cmd.usage())
+		stray := plain.Quote(args[len(names)])
+		err := usagef("unexpected argument %s: the form is %s", stray, cmd.usage())
+		if cmd.mainFlag != "" {
+			err = plain.WithHint(err, "did you mean "+dashed(cmd.mainFlag)+" "+stray+"?")
+		}
+		return err
 	}
 	return nil
 }

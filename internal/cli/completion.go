@@ -17,7 +17,7 @@ var completionScripts embed.FS
 func init() {
 	register(func() []*command {
 		return []*command{{
-			name: "completion", category: integration, args: "SHELL",
+			name: "completion", category: integration, args: "SHELL", noJSON: "a shell script",
 			summary:  "print completions for bash, zsh, fish or powershell",
 			example:  "source <(base completion bash)\nbase completion fish > ~/.config/fish/completions/base.fish",
 			run:      printCompletionScript,

@@ -18,7 +18,7 @@ func init() {
 		return []*command{{
 			name: "demo", category: setup, summary: "see the main job done, in a throwaway home",
 			details: "Runs the real commands in a temporary home and workspace, then deletes both.",
-			example: "base demo", run: runDemo,
+			example: "base demo", noJSON: "a transcript", run: runDemo,
 		}}
 	})
 }

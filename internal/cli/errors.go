@@ -22,6 +22,11 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
+// jsonConflict refuses --json beside another choice of output.
+func jsonConflict(other string) error {
+	return usagef("--json and %s ask for different things: give one of them", other)
+}
+
 // exitWith ends a command that has already said all it has to say.
 type exitWith int
 
@@ -45,7 +50,7 @@ func (c *call) report(err error) int {
 		err = errors.New("interrupted")
 	}
 	c.complain("base: ", err)
-	if c.command.neverFails {
+	if c.command.isHook {
 		return exitDone
 	}
 	return code
@@ -58,6 +63,12 @@ func (c *call) warn(err error) {
 
 func (c *call) warnf(format string, args ...any) {
 	c.warn(fmt.Errorf(format, args...))
+}
+
+func (c *call) warnAll(warnings []string) {
+	for _, warning := range warnings {
+		c.warnf("%s", warning)
+	}
 }
 
 func (c *call) complain(prefix string, err error) {

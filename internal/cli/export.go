@@ -15,7 +15,7 @@ func init() { register(exportCommands) }
 
 func exportCommands() []*command {
 	return []*command{{
-		name: "export", category: graphData, bareStore: true,
+		name: "export", category: graphData, bareStore: true, noJSON: "RDF; base query --json gives JSON",
 		summary: "write the graph to stdout as RDF",
 		details: "The output is sorted, so two exports diff well. Like every read it covers both\n" +
 			"tiers, unless -g or --workspace picks one. N-Triples and Turtle cannot name\n" +
@@ -49,7 +49,7 @@ func (c *call) export(out io.Writer, format syntax.Format, only rdf.Term) error 
 	if err != nil {
 		return usageError{err}
 	}
-	export := func(txs []*graph.Tx) error { return c.writeSorted(w, sortedUnion(txs), format, only) }
+	export := func(txs ...*graph.Tx) error { return c.writeSorted(w, sortedUnion(txs), format, only) }
 	if !c.Bool("workspace") {
 		return c.viewStores(export)
 	}
@@ -60,7 +60,7 @@ func (c *call) export(out io.Writer, format syntax.Format, only rdf.Term) error 
 	if err != nil {
 		return err
 	}
-	return tier.View(c.ctx, func(tx *graph.Tx) error { return export([]*graph.Tx{tx}) })
+	return tier.View(c.ctx, func(tx *graph.Tx) error { return export(tx) })
 }
 
 // writeSorted relies on the order of quads to drop the repeats that come of

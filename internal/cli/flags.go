@@ -42,10 +42,11 @@ func (cmd *command) allFlags() []cli.Flag {
 	return append(commonFlags(), cmd.flags...)
 }
 
-// listedCommonFlags leaves out --store where it would be refused.
+// listedCommonFlags leaves out those that the command would refuse.
 func (cmd *command) listedCommonFlags() []cli.Flag {
 	return slices.DeleteFunc(commonFlags(), func(f cli.Flag) bool {
-		return f.Names()[0] == "store" && !cmd.bareStore && cmd.name != ""
+		name := f.Names()[0]
+		return name == "store" && !cmd.bareStore && cmd.name != "" || name == "json" && cmd.noJSON != ""
 	})
 }
 

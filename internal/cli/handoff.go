@@ -16,9 +16,9 @@ func init() { register(handoffCommands) }
 func handoffCommands() []*command {
 	commands := []*command{{
 		name: "handoff", category: everyday, summary: "say where a project's work was left; one is open at a time",
-		details: "A new handoff archives the project's open one. For side work, use base fork.",
+		details: "A new handoff archives the project's open one. For side-work, use base fork.",
 	}, {
-		name: "fork", category: everyday, summary: "keep side work in view; any number are open",
+		name: "fork", category: everyday, summary: "keep side-work in view; any number are open",
 	}, {
 		name: "handoff to-fork", args: "SLUG", summary: "turn a handoff into a fork, and reopen the one it displaced",
 		example: "base handoff to-fork dark-mode", complete: completeSlugs(handoff.Handoff, false),
@@ -87,20 +87,8 @@ func changeBy(write func(*call, handoff.Service) (*handoff.Change, error)) func(
 		if err != nil {
 			return err
 		}
-		if c.json { // the warnings are in it
-			return c.printJSON(change)
-		}
-		for _, line := range change.Lines() {
-			c.say("%s", line)
-		}
-		c.warnAll(change.Warnings)
-		return nil
-	}
-}
-
-func (c *call) warnAll(warnings []string) {
-	for _, warning := range warnings {
-		c.warnf("%s", warning)
+		defer c.warnAll(change.Warnings)
+		return c.printLines(change, nil)
 	}
 }
 
@@ -122,9 +110,6 @@ func listItems(c *call, kind handoff.Kind) error {
 		return err
 	}
 	items, err := service.List(c.ctx, handoff.Filter{Kind: kind, Project: c.String("project"), ADR: c.String("adr"), All: c.Bool("all")})
-	if err != nil && len(items) == 0 {
-		return err
-	}
 	header := []string{"slug", "project", "lane", "status", "tier", "age", "until", "doc"}
 	row := func(item handoff.Item) []string {
 		doc, until := item.Doc, ""
@@ -136,7 +121,7 @@ func listItems(c *call, kind handoff.Kind) error {
 		}
 		return []string{item.Slug, item.Project, item.Lane, string(item.Status), item.Tier, plain.Age(item.CreatedAt, c.now()), until, doc}
 	}
-	return cmp.Or(printList(c, items, fmt.Sprintf("No %ss.", kind), header, row), err)
+	return printList(c, items, err, fmt.Sprintf("No %ss.", kind), header, row)
 }
 
 func showItem(c *call, kind handoff.Kind) error {
@@ -148,19 +133,8 @@ func showItem(c *call, kind handoff.Kind) error {
 	if err != nil {
 		return err
 	}
-	if c.json {
-		return c.printJSON(shown)
-	}
-	c.printText(shown.Text)
-	c.warnAll(shown.Warnings)
-	return nil
-}
-
-// printText prints a user's document, ending its last line.
-func (c *call) printText(text string) {
-	if text != "" {
-		c.printf("%s\n", strings.TrimSuffix(plain.Text(text), "\n"))
-	}
+	defer c.warnAll(shown.Warnings)
+	return c.print(shown, func() { c.printText(shown.Text) })
 }
 
 func completeSlugs(kind handoff.Kind, archivedToo bool) func(*call) []string {

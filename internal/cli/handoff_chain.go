@@ -58,6 +58,9 @@ func printHistory(c *call, kind handoff.Kind) error {
 	if format != "" && format != "tree" && format != "mermaid" {
 		return usagef("--format is tree or mermaid, not '%s'", format)
 	}
+	if format != "" && c.json {
+		return jsonConflict("--format " + format)
+	}
 	service, err := c.handoffs()
 	if err != nil {
 		return err
@@ -71,7 +74,7 @@ func printHistory(c *call, kind handoff.Kind) error {
 	case format == "mermaid":
 		c.printf("%s", history.Mermaid())
 	case len(history) == 0:
-		c.say("No %ss.", kind)
+		c.sayNone("No " + string(kind) + "s.")
 	default:
 		c.printf("%s", history.Tree(c.now()))
 		printReplacedTexts(c, history)
@@ -93,7 +96,7 @@ func printReplacedTexts(c *call, history handoff.History) {
 
 func listRulings(c *call) error {
 	if c.json && c.Bool("jsonl") {
-		return usagef("give --json or --jsonl, not both")
+		return jsonConflict("--jsonl")
 	}
 	service, err := c.handoffs()
 	if err != nil {
@@ -115,10 +118,10 @@ func listRulings(c *call) error {
 	case len(texts) == 0 && c.String("search") != "":
 		c.say("No ruling matches.")
 	case len(texts) == 0:
-		c.say("No rulings.")
+		c.sayNone("No rulings.")
 	default:
 		c.say("settled rulings (%d):", len(texts))
-		sayItems(c, "  ", texts)
+		c.sayItems("  ", texts)
 	}
 	return nil
 }
@@ -132,12 +135,6 @@ func printJSONLines(c *call, rulings []handoff.Ruling) error {
 		}
 	}
 	return nil
-}
-
-func sayItems(c *call, indent string, texts []string) {
-	for _, text := range texts {
-		c.say("%s- %s", indent, plain.Line(text))
-	}
 }
 
 func validateDocuments(c *call) error {
@@ -178,6 +175,7 @@ func importHandoffs(c *call) error {
 	if err != nil {
 		return err
 	}
+	defer c.warnAll(result.Warnings)
 	if c.json {
 		return c.printJSON(result)
 	}
@@ -186,6 +184,5 @@ func importHandoffs(c *call) error {
 	if result.Opened != "" {
 		c.say("open: %s", result.Opened)
 	}
-	c.warnAll(result.Warnings)
 	return nil
 }

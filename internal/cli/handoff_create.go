@@ -13,7 +13,7 @@ func init() { register(createCommands) }
 
 func createCommands() []*command {
 	return []*command{{
-		name: "handoff create", summary: "register a handoff, archiving the project's open one",
+		name: "handoff create", mainFlag: "doc", summary: "register a handoff, archiving the project's open one",
 		details: createHandoffHelp + proseHelp,
 		flags:   slices.Concat(registrationFlags(), handoffFlags(), authoringFlags()),
 		example: `base handoff create --doc notes/checkout.md
@@ -23,7 +23,7 @@ base handoff create --slug declined-cards --agent claude --continue \
   --pending "None." --verification "go test ./..." --evidence @evidence.md`,
 		run: changeBy(createHandoff),
 	}, {
-		name: "fork create", summary: "register a fork; nothing is archived",
+		name: "fork create", mainFlag: "doc", summary: "register a fork; nothing is archived",
 		flags:   registrationFlags(),
 		example: "base fork create --doc notes/dark-mode.md",
 		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) {
@@ -84,7 +84,7 @@ func createHandoff(c *call, s handoff.Service) (*handoff.Change, error) {
 	case c.IsSet("doc"):
 		return registerDocument(c, s, handoff.Handoff)
 	case given < 0 && !c.IsSet("slug"):
-		return nil, usagef("base handoff create needs --doc PATH, or --slug and the seven section flags")
+		return nil, usagef("handoff create needs --doc PATH, or --slug and the seven section flags")
 	case !c.IsSet("slug"):
 		return nil, usagef("writing a handoff needs --slug, which names its file")
 	}
@@ -112,7 +112,7 @@ func readDraft(c *call) (draft handoff.Draft, err error) {
 
 func registerDocument(c *call, s handoff.Service, kind handoff.Kind) (*handoff.Change, error) {
 	if !c.IsSet("doc") {
-		return nil, usagef("%s needs --doc PATH", c.command.typed())
+		return nil, usagef("%s needs --doc PATH", c.command.name)
 	}
 	return s.Register(c.ctx, handoff.Registration{
 		Kind: kind, Doc: c.String("doc"), Project: c.String("project"), Slug: c.String("slug"), Lane: c.String("lane"),

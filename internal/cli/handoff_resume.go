@@ -33,9 +33,11 @@ func resumeHandoff(c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.json {
-		return c.printJSON(r)
-	}
+	defer c.warnAll(r.Warnings)
+	return c.print(r, func() { printResumption(c, r) })
+}
+
+func printResumption(c *call, r *handoff.Resumption) {
 	printResumeHeader(c, r)
 	if r.Structured {
 		printSteps(c, r)
@@ -48,8 +50,6 @@ func resumeHandoff(c *call) error {
 		c.printf("\n")
 		c.printText(r.Text)
 	}
-	c.warnAll(r.Warnings)
-	return nil
 }
 
 func printResumeHeader(c *call, r *handoff.Resumption) {
@@ -125,7 +125,7 @@ func printDecisions(c *call, decisions []document.Decision) {
 		default:
 			c.say("  %s:", who)
 		}
-		sayItems(c, "    ", texts)
+		c.sayItems("    ", texts)
 	}
 }
 
@@ -139,5 +139,5 @@ func printLatestRulings(c *call, rulings []string) {
 		c.say("  %d earlier: base handoff rulings", earlier)
 		rulings = rulings[earlier:]
 	}
-	sayItems(c, "  ", rulings)
+	c.sayItems("  ", rulings)
 }

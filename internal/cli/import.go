@@ -98,17 +98,10 @@ func (c *call) load(inputs []rdfFile, store graphStore) (importResult, error) {
 	return result, err
 }
 
-func (c *call) stage(input rdfFile, batch *graph.Batch, bar *progress) (err error) {
-	r := c.stdin
-	if input.path != "-" {
-		file, openErr := os.Open(input.path)
-		if openErr != nil {
-			return openErr
-		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		r = file
-	}
-	return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
+func (c *call) stage(input rdfFile, batch *graph.Batch, bar *progress) error {
+	return c.withInput(input.path, func(r io.Reader) error {
+		return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
+	})
 }
 
 func totalSize(inputs []rdfFile) (total int64) {
@@ -131,12 +124,11 @@ func (c *call) rdfFiles() ([]rdfFile, error) {
 	}
 	inputs := make([]rdfFile, len(c.args))
 	for i, path := range c.args {
-		inputs[i] = rdfFile{path, unknownSize, format, syntax.Options{Name: path, Base: base.Value(), Graph: into}}
+		inputs[i] = rdfFile{path, unknownSize, format, syntax.Options{Name: inputName(path), Base: base.Value(), Graph: into}}
 		if path == "-" {
 			if err := c.claimStdin(); err != nil {
 				return nil, err
 			}
-			inputs[i].options.Name = "stdin"
 		} else if err := inputs[i].inspect(!c.IsSet("format")); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,10 +105,7 @@ func (c *call) hostProject() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if set.Checkout != "" {
-		return set.Checkout, nil
-	}
-	return set.Dir, nil
+	return cmp.Or(set.Checkout, set.Dir), nil
 }
 
 func chosenHosts(names []string, project string) ([]host.Host, error) {
@@ -131,9 +129,9 @@ func (c *call) printPlans(plans []*host.Plan, done, unchanged string) error {
 	if c.json {
 		return c.printJSON(plans)
 	}
-	verbs := map[bool]string{false: "wrote", true: "deleted"}
+	wrote, deleted := "wrote", "deleted"
 	if c.Bool("dry-run") {
-		done, verbs = "would be "+done, map[bool]string{false: "would write", true: "would delete"}
+		done, wrote, deleted = "would be "+done, "would write", "would delete"
 	}
 	for _, p := range plans {
 		if len(p.Changes) == 0 {
@@ -142,7 +140,11 @@ func (c *call) printPlans(plans []*host.Plan, done, unchanged string) error {
 			c.say("%s: %s", p.Title, done)
 		}
 		for _, change := range p.Changes {
-			c.say("  %s %s", verbs[change.Delete], change.Path)
+			verb := wrote
+			if change.Delete {
+				verb = deleted
+			}
+			c.say("  %s %s", verb, change.Path)
 		}
 		for _, note := range p.Notes {
 			c.say("  left to you: %s", note)

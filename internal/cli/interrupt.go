@@ -54,12 +54,3 @@ func (w contextWriter) Write(p []byte) (int, error) {
 	}
 	return len(p), nil
 }
-
-// claimStdin refuses a second use of stdin.
-func (c *call) claimStdin() error {
-	if c.stdinUsed {
-		return usagef("only one value can come from stdin")
-	}
-	c.stdinUsed = true
-	return nil
-}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
-
-	"github.com/base/base/internal/plain"
 )
 
 // commandLine is a command line sorted into its parts. urfave/cli stops reading
@@ -19,27 +17,28 @@ type commandLine struct {
 	given map[string]bool
 }
 
-// parseLine returns the command that it reached even with an error.
-func parseLine(root *command, words []string) (*commandLine, error) {
-	line := &commandLine{command: root, given: map[string]bool{}}
+// parseLine returns the first fault, with all that it could make of the line.
+// It reads on past a faulty flag, but not past an unknown command.
+func parseLine(root *command, words []string) (line *commandLine, fault error) {
+	line = &commandLine{command: root, given: map[string]bool{}}
 	flagsEnded := false
 	for len(words) > 0 {
-		var err error
 		word := words[0]
 		words = words[1:]
 		switch {
 		case flagsEnded || !looksLikeFlag(word):
-			err = line.addWord(word)
+			if err := line.addWord(word); err != nil {
+				return line, cmp.Or(fault, err)
+			}
 		case word == "--":
 			flagsEnded = true
 		default:
+			var err error
 			words, err = line.addFlag(word, words)
-		}
-		if err != nil {
-			return line, err
+			fault = cmp.Or(fault, err)
 		}
 	}
-	return line, nil
+	return line, fault
 }
 
 // looksLikeFlag is false for "-", a negative number and prose such as "- item".
@@ -61,23 +60,9 @@ func (l *commandLine) addWord(word string) error {
 	case word == "version" && l.command.name == "":
 		l.version = true
 	default:
-		return plain.WithHint(usagef("%s has no command %s", l.command.typed(), plain.Quote(word)), l.command.suggest(word))
+		return l.command.unknownVerb(word)
 	}
 	return nil
-}
-
-// suggest names the commands near word, or else the groups that have it as a verb.
-func (cmd *command) suggest(word string) string {
-	var owners []string
-	for _, group := range cmd.listedVerbs() {
-		if verb := group.find(word); verb != nil && !verb.hidden && len(owners) < 3 {
-			owners = append(owners, verb.typed())
-		}
-	}
-	if len(owners) > 0 {
-		return "did you mean " + strings.Join(owners, " or ") + "?"
-	}
-	return plain.DidYouMean(word, cmd.verbWords())
 }
 
 // addFlag takes the flag's value from rest if it needs one, and returns what is left.
@@ -120,8 +105,7 @@ func (l *commandLine) addBuiltInFlag(name, typed string) error {
 	case (name == "version" || name == "V" || name == "v") && l.command.name == "":
 		l.version = true
 	default:
-		err := usagef("%s has no flag %s", l.command.typed(), plain.Quote(typed))
-		return plain.WithHint(err, plain.DidYouMean("--"+name, l.command.flagWords()))
+		return l.command.unknownFlag(name, typed)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (c *call) locks() (worklock.Service, error) {
 func asAgent(c *call, change func(s worklock.Service, agent string) (worklock.Lock, error)) error {
 	agent := cmp.Or(c.String("agent"), os.Getenv("BASE_AGENT"))
 	if agent == "" {
-		return usagef("%s needs --agent NAME", c.command.typed())
+		return usagef("%s needs --agent NAME", c.command.name)
 	}
 	service, err := c.locks()
 	if err != nil {
@@ -90,10 +90,7 @@ func listLocks(c *call) error {
 		return err
 	}
 	locks, err := service.List(c.ctx, c.Bool("all"))
-	if err != nil {
-		return err
-	}
-	return printList(c, locks, "No locks.", []string{"name", "agent", "status", "tier", "age", "outcome"}, func(lock worklock.Lock) []string {
+	return printList(c, locks, err, "No locks.", []string{"name", "agent", "status", "tier", "age", "outcome"}, func(lock worklock.Lock) []string {
 		return []string{lock.Name, lock.Agent, string(lock.Status), lock.Tier, plain.Age(lock.ClaimedAt, c.now()), lockOutcome(lock)}
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,15 +29,15 @@ func nexusCommands() []*command {
 	}, {
 		name: "nexus record", args: "[FILE]", summary: "store a report, with its questions and follow-ups",
 		details: inputHelp + "\nIt is safe to repeat, and a repeat writes any of its files that are missing.",
-		flags:   flags(stdin), example: "base nexus record report.yaml", run: withNexus(recordReport),
+		flags:   flags(stdin), example: "base nexus record report.yaml", run: withService(recordReport),
 	}, {
-		name: "nexus list", summary: "list reports, newest first", example: "base nexus list --open",
+		name: "nexus list", aliases: []string{"ls"}, summary: "list reports, newest first", example: "base nexus list --open",
 		flags: flags(
 			boolFlag("open", "only the escalated, blocked and aborted ones that are not settled"),
 			boolFlag("all", "settled ones too (the default)"),
 			stringFlag("task", "only those on the task `ID`"),
 		),
-		run: withNexus(listReports),
+		run: withService(listReports),
 	}, {
 		name: "nexus render", args: "[REF]", summary: "print a report as Markdown",
 		details: "REF is a file, a report's slug or a task's id. With none, it is the newest report.",
@@ -50,31 +51,12 @@ func nexusCommands() []*command {
 			stringFlag("since", "add the other reports of the last `DURATION` (default: 24h)"),
 			boolFlag("all", "add every report"),
 		),
-		example: "base nexus report --file OVERNIGHT_REPORT.md\nbase nexus report --since 3d", run: withNexus(overnightReport),
+		example: "base nexus report --file OVERNIGHT_REPORT.md\nbase nexus report --since 3d", run: withService(overnightReport),
 	}, {
 		name: "nexus resolve", args: "REF", summary: "stop a report surfacing, and keep it",
 		details: "REF is a report's slug, or a task's id for every report on it.", example: "base nexus resolve T-042",
-		run: withNexus(func(c *call, s nexus.Service) error { return c.printLines(s.Resolve(c.ctx, c.arg(0))) }),
+		run: withService(func(c *call, s nexus.Service) error { return c.printLines(s.Resolve(c.ctx, c.arg(0))) }),
 	}}
-}
-
-func withNexus(run func(*call, nexus.Service) error) func(*call) error {
-	return func(c *call) error {
-		set, err := c.tiers()
-		if err != nil {
-			return err
-		}
-		return run(c, nexus.Service{Tiers: set, Global: c.global, Now: c.now()})
-	}
-}
-
-// printDocument prints text as it is, or under --json as the value of key.
-func (c *call) printDocument(key, text string) error {
-	if c.json {
-		return c.printJSON(map[string]string{key: text})
-	}
-	c.printf("%s", text)
-	return nil
 }
 
 // reportText reads the file given, or else stdin.
@@ -83,17 +65,11 @@ func (c *call) reportText() (name, text string, err error) {
 	case c.Bool("stdin") && name != "" && name != "-":
 		return "", "", usagef("give a file or --stdin, not both")
 	case name == "" && !c.Bool("stdin") && isTerminal(c.stdin):
-		return "", "", usagef("%s needs FILE or --stdin", c.command.typed())
-	case name == "" || name == "-":
-		text, err = c.readStdin(schema.MaxMessage)
-		return "stdin", text, err
+		return "", "", usagef("%s needs FILE or --stdin", c.command.name)
 	}
-	file, err := os.Open(name) // not files.Open: a shell's <(command) is a pipe
-	if err != nil {
-		return "", "", err
-	}
-	text, err = readText(file, name, schema.MaxMessage)
-	return name, text, errors.Join(err, file.Close())
+	path := cmp.Or(name, "-")
+	text, err = c.readText(path, schema.MaxMessage)
+	return inputName(path), text, err
 }
 
 // checkedReport reads a report, and prints its faults.
@@ -154,18 +130,12 @@ func (c *call) afterRecord(s nexus.Service, receipt *nexus.Receipt) {
 
 func listReports(c *call, s nexus.Service) error {
 	entries, err := s.List(c.ctx)
-	if err != nil {
-		return err
-	}
 	entries = slices.DeleteFunc(entries, func(e nexus.Entry) bool {
 		return c.Bool("open") && e.State != nexus.Open || c.IsSet("task") && e.TaskID != c.String("task")
 	})
 	header := []string{"slug", "task", "stream", "agent", "status", "state", "tier", "age", "summary"}
-	return printList(c, entries, "No reports.", header, func(e nexus.Entry) []string {
-		summary := e.Reason
-		if summary == "" {
-			summary = plain.Clip(plain.Line(e.Summary), 100)
-		}
+	return printList(c, entries, err, "No reports.", header, func(e nexus.Entry) []string {
+		summary := cmp.Or(e.Reason, plain.Clip(plain.Line(e.Summary), 100))
 		return []string{e.Slug, e.TaskID, e.StreamID, e.Agent, string(e.Status), string(e.State), e.Tier, plain.Age(e.CreatedAt, s.Now), summary}
 	})
 }
@@ -175,7 +145,7 @@ func renderReport(c *call) (err error) {
 	if info, absent := os.Stat(c.arg(0)); c.Bool("stdin") || c.arg(0) == "-" || absent == nil && !info.IsDir() {
 		_, report, err = c.checkedReport()
 	} else {
-		err = withNexus(func(c *call, s nexus.Service) (err error) {
+		err = withService(func(c *call, s nexus.Service) (err error) {
 			report, err = s.Load(c.ctx, c.arg(0))
 			return err
 		})(c)
@@ -215,8 +185,5 @@ func overnightReport(c *call, s nexus.Service) error {
 		}
 		return c.printResult(overnight, "Wrote %s", name)
 	}
-	if c.json {
-		return c.printJSON(overnight)
-	}
-	return c.printDocument("markdown", overnight.Markdown())
+	return c.print(overnight, func() { c.printf("%s", overnight.Markdown()) })
 }

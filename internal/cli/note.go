@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/base/base/internal/note"
@@ -19,30 +18,20 @@ func noteCommands() []*command {
 				"Other notes are shown when they have changed.\n" + proseHelp,
 			example: "base note add 'Staging shares the production queue'\nbase note add 'Who owns the VAT rates?' --kind question",
 			flags:   flags(stringFlag("kind", "`KIND`: followup, question, insight (the default), correction or decision")),
-			run:     withNotes(addNote),
+			run:     withService(addNote),
 		},
 		{
-			name: "note list", summary: "list notes, newest first", example: "base note list --kind question",
+			name: "note list", aliases: []string{"ls"}, summary: "list notes, newest first", example: "base note list --kind question",
 			flags: flags(boolFlag("all", "add the resolved ones"), stringFlag("kind", "only notes of this `KIND`")),
-			run:   withNotes(listNotes),
+			run:   withService(listNotes),
 		},
 		{
 			name: "note resolve", args: "SLUG", summary: "stop a note surfacing, and keep it",
 			example: "base note resolve who-owns-the-vat-rates",
-			run: withNotes(func(c *call, s note.Service) error {
+			run: withService(func(c *call, s note.Service) error {
 				return c.printLines(s.Resolve(c.ctx, c.arg(0)))
 			}),
 		},
-	}
-}
-
-func withNotes(run func(*call, note.Service) error) func(*call) error {
-	return func(c *call) error {
-		set, err := c.tiers()
-		if err != nil {
-			return err
-		}
-		return run(c, note.Service{Tiers: set, Global: c.global, Now: c.now()})
 	}
 }
 
@@ -61,12 +50,9 @@ func addNote(c *call, s note.Service) error {
 func listNotes(c *call, s note.Service) error {
 	kind := note.Kind(strings.ToLower(c.String("kind"))) // an adopted note may be of any kind
 	notes, err := s.List(c.ctx, kind, c.Bool("all"))
-	if err != nil && len(notes) == 0 {
-		return err
-	}
 	header := []string{"slug", "kind", "status", "tier", "age", "text"}
 	row := func(n note.Note) []string {
 		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, s.Now), n.Text}
 	}
-	return cmp.Or(printList(c, notes, "No notes.", header, row), err)
+	return printList(c, notes, err, "No notes.", header, row)
 }

@@ -1,11 +1,14 @@
 package cli
 
-import "github.com/base/base/internal/tiers"
+import (
+	"time"
+
+	"github.com/base/base/internal/tiers"
+)
 
 // openedTiers holds the tiers once a command has asked for them.
 type openedTiers struct {
-	set  *tiers.Set
-	warn func(format string, args ...any)
+	set *tiers.Set
 	// told is set by a command whose own output covers the config's problems
 	// and a vanished store.
 	told bool
@@ -13,15 +16,20 @@ type openedTiers struct {
 
 // tiers returns the tiers for the working folder. Their warnings are printed,
 // and their stores closed, when the command ends.
-func (c *call) tiers() (*tiers.Set, error) {
+func (c *call) tiers() (set *tiers.Set, err error) {
 	if c.opened.set == nil {
-		set, err := tiers.Find(".")
-		if err != nil {
-			return nil, err
-		}
-		c.opened.set, c.opened.warn = set, c.warnf
+		c.opened.set, err = c.findTiers(".")
 	}
-	return c.opened.set, nil
+	return c.opened.set, err
+}
+
+// findTiers puts the tiers for dir on the command's clock.
+func (c *call) findTiers(dir string) (*tiers.Set, error) {
+	set, err := tiers.Find(dir)
+	if err == nil {
+		set.Now = c.now
+	}
+	return set, err
 }
 
 // writingTier returns the workspace tier, or under -g the global one.
@@ -33,18 +41,39 @@ func (c *call) writingTier() (*tiers.Tier, error) {
 	return set.Writing(c.global)
 }
 
-func (o openedTiers) close() error {
-	if o.set == nil {
+func (c *call) closeTiers() error {
+	set := c.opened.set
+	switch {
+	case set == nil:
 		return nil
+	case c.opened.told:
+		c.warnAll(set.Notices())
+	default:
+		c.warnAll(set.Warnings())
 	}
-	warnings := o.set.Warnings()
-	if o.told {
-		warnings = warnings[len(o.set.Config.Problems):]
-	} else if loss := o.set.Vanished(); loss != nil {
-		warnings = append(warnings, loss.String())
+	return set.Close()
+}
+
+// scope is the fields that the node packages' Service types have in common.
+type scope = struct {
+	Tiers  *tiers.Set
+	Global bool
+	Now    time.Time
+}
+
+// openService returns a node package's Service on the command's tiers.
+func openService[S ~scope](c *call) (S, error) {
+	set, err := c.tiers()
+	return S{Tiers: set, Global: c.global, Now: c.now()}, err
+}
+
+// withService makes a command of a function that needs a Service.
+func withService[S ~scope](run func(*call, S) error) func(*call) error {
+	return func(c *call) error {
+		s, err := openService[S](c)
+		if err != nil {
+			return err
+		}
+		return run(c, s)
 	}
-	for _, warning := range warnings {
-		o.warn("%s", warning)
-	}
-	return o.set.Close()
 }

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"time"
 
-	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/packet"
 	"github.com/base/base/internal/plain"
 )
@@ -18,7 +15,7 @@ func packetCommands() []*command {
 	return []*command{
 		{name: "packet", category: moreHandoffs, summary: "restart a confused session in the same checkout"},
 		{
-			name: "packet write", summary: "leave a packet for the next session here",
+			name: "packet write", mainFlag: "summary", summary: "leave a packet for the next session here",
 			details: "The root, branch, head and changed files are recorded too; git is only read.\n" +
 				"A packet holds 8 KB and expires in 14 days.\n" + proseHelp,
 			example: "base packet write --summary 'Rounding is half done' --next 'Fix the 19% case' --dont 'Use floats'",
@@ -43,25 +40,15 @@ func packetCommands() []*command {
 			name: "packet status", summary: "look at the pending packet without consuming it",
 			example: "base packet status", flags: flags(cwd), run: packetStatus,
 		},
-		{
-			name: "hook restore", summary: "give a starting session its restart packet, once", neverFails: true,
-			details: "Reads the host's JSON on stdin, and acts only when its source is startup or clear.\n" +
-				"BASE_RESTORE=0 or SD_HANDOFF_RESTORE=0 switches it off. It always exits 0.",
-			example: `echo '{"source":"clear"}' | base hook restore`,
-			run:     restoreHook,
-		},
 	}
 }
 
 // packets moves to --cwd, so read any @FILE first.
 func (c *call) packets() (packet.Service, error) {
-	if dir := c.String("cwd"); dir != "" {
-		if err := os.Chdir(dir); err != nil {
-			return packet.Service{}, fmt.Errorf("cannot use --cwd %s: %w", plain.Quote(dir), errors.Unwrap(err))
-		}
+	if err := moveTo(c.String("cwd")); err != nil {
+		return packet.Service{}, err
 	}
-	set, err := c.tiers()
-	return packet.Service{Tiers: set, Global: c.global, Now: c.now()}, err
+	return openService[packet.Service](c)
 }
 
 func (c *call) packetWords() (words packet.Words, err error) {
@@ -129,17 +116,7 @@ func showPacket(c *call) error {
 	} else if err != nil {
 		return err
 	}
-	if c.json {
-		return c.printJSON(p.Fields())
-	}
-	c.sayPacket(p, s.Now)
-	return nil
-}
-
-func (c *call) sayPacket(p *packet.Packet, now time.Time) {
-	for _, line := range p.Lines(now) {
-		c.say("%s", line)
-	}
+	return c.print(p.Fields(), func() { c.sayLines(p.Lines(s.Now)) })
 }
 
 // packetReport has a packet's fields unless its status is none.
@@ -166,7 +143,7 @@ func packetStatus(c *call) error {
 	if c.json {
 		return c.printJSON(packetReport{p.Fields(), "pending", p.Tier(), obstacle})
 	}
-	c.sayPacket(p, s.Now)
+	c.sayLines(p.Lines(s.Now))
 	c.say("It is pending in the %s tier, and expires at %s.", p.Tier(), p.Expires.Format(time.RFC3339))
 	if obstacle != "" {
 		c.say("No session will receive it, because %s.", obstacle)
@@ -188,23 +165,4 @@ func (c *call) reportNoPacket(s packet.Service, state packet.State) error {
 		c.say("%s", hint)
 	}
 	return nil
-}
-
-// restoreHook leaves a tier's faults to the session-start hook, which tells the model of them.
-func restoreHook(c *call) (err error) {
-	payload := host.ReadPayload(c.stdin, host.StartWait)
-	if !packet.Restores(payload.Source) {
-		return nil
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	set, err := hookTiers(payload)
-	if err != nil {
-		return err
-	}
-	text, err := packet.Service{Tiers: set, Global: c.global, Now: c.now()}.Restore(c.ctx)
-	return errors.Join(err, payload.Reply(c.stdout, text), set.Close())
 }

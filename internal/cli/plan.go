@@ -29,11 +29,11 @@ func planCommands() []*command {
 				&cli.StringSliceFlag{Name: "preconditions", Aliases: []string{"precondition"}, KeepSpace: true, Usage: "`TEXT` that must hold before the successor starts"},
 				&cli.StringFlag{Name: "deferred-scope", Aliases: []string{"deferred"}, Usage: "`TEXT` that says what is left for later"},
 			),
-			run: withLedger(setPlan),
+			run: withService(setPlan),
 		},
 		{
 			name: "plan show", summary: "show the plan and the ledger's revision", example: "base plan show --json",
-			run: withLedger(func(c *call, s task.Service) error {
+			run: withService(func(c *call, s task.Service) error {
 				ledger, err := s.Ledger(c.ctx)
 				if err != nil {
 					return err
@@ -70,7 +70,7 @@ func setPlan(c *call, s task.Service) error {
 		given[flag.name] = value
 	}
 	if len(given) == 0 {
-		return usagef("base plan set needs a field to set, such as --path or --summary")
+		return usagef("plan set needs a field to set, such as --path or --summary")
 	}
 	ledger, err := s.SetPlan(c.ctx, func(plan *task.Plan) {
 		for _, flag := range planFlags(plan) {

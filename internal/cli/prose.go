@@ -2,14 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
-
-	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/textfile"
 )
 
 // proseLimit bounds one value read from a file or from stdin.
@@ -38,51 +33,19 @@ func (c *call) proseList(name string) ([]string, error) {
 
 // expand returns the text that a value stands for, without a file's last line ends.
 func (c *call) expand(value string) (string, error) {
-	path, mayBeFile := strings.CutPrefix(value, "@")
+	path, marked := strings.CutPrefix(value, "@")
 	switch {
-	case value == "-":
-		text, err := c.readStdin(proseLimit)
-		return strings.TrimRight(text, "\n"), err
-	case !mayBeFile:
-		return value, nil
-	case strings.HasPrefix(path, "@"):
+	case marked && strings.HasPrefix(path, "@"):
 		return path, nil
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() || err != nil && !errors.Is(err, fs.ErrPermission) {
+	case value != "-" && (!marked || !namesFile(path)):
 		return value, nil
 	}
-	file, err := os.Open(path) // not files.Open: a shell's <(command) is a pipe
-	if err != nil {
-		return "", err
-	}
-	text, err := readText(file, path, proseLimit)
-	return strings.TrimRight(text, "\n"), errors.Join(err, file.Close())
+	text, err := c.readText(path, proseLimit)
+	return strings.TrimRight(text, "\n"), err
 }
 
-// readStdin returns all of stdin as clean text. Ctrl-C ends the wait.
-func (c *call) readStdin(limit int64) (string, error) {
-	if err := c.claimStdin(); err != nil {
-		return "", err
-	}
-	var text string
-	err := c.interruptibly(func() (err error) {
-		text, err = readText(c.stdin, "stdin", limit)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return text, nil
-}
-
-func readText(r io.Reader, name string, limit int64) (string, error) {
-	data, err := files.ReadAll(r, name, limit)
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Clean(data)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	return text, nil
+// namesFile is also true of a path that may not be looked at, so that reading it says so.
+func namesFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -18,7 +17,7 @@ func reminderCommands() []*command {
 		return &command{
 			name: "reminder " + verb, args: "SLUG", summary: summary, example: "base reminder " + verb + " rotate-the-keys",
 			complete: reminderSlugs,
-			run: withReminders(func(c *call, s reminder.Service) error {
+			run: withService(func(c *call, s reminder.Service) error {
 				return c.printLines(change(s, c.ctx, c.arg(0)))
 			}),
 		}
@@ -26,7 +25,7 @@ func reminderCommands() []*command {
 	return []*command{
 		{name: "reminder", aliases: []string{"r"}, category: everyday, summary: "have sessions told of something from a set time on"},
 		{
-			name: "reminder add", summary: "set a reminder, or move the one of that name", details: proseHelp,
+			name: "reminder add", mainFlag: "name", summary: "set a reminder, or move the one of that name", details: proseHelp,
 			example: "base reminder add --name 'Rotate the keys' --in 3d\nbase reminder add -g --name 'Renew the domain' --due 2030-01-31",
 			flags: flags(
 				stringFlag("name", "the `TEXT` to be told"),
@@ -34,16 +33,16 @@ func reminderCommands() []*command {
 				stringFlag("at", "at a `TIME`: RFC 3339, or '2030-01-31 09:00' in local time"),
 				stringFlag("due", "at local midnight as `DATE` begins: 2030-01-31"),
 			),
-			run: withReminders(addReminder),
+			run: withService(addReminder),
 		},
 		{
-			name: "reminder list", summary: "list reminders, most overdue first", example: "base reminder list --all",
-			flags: flags(boolFlag("all", "add the archived ones")), run: withReminders(listReminders),
+			name: "reminder list", aliases: []string{"ls"}, summary: "list reminders, most overdue first", example: "base reminder list --all",
+			flags: flags(boolFlag("all", "add the archived ones")), run: withService(listReminders),
 		},
 		{
 			name: "reminder snooze", args: "SLUG [DURATION]", summary: "hide a reminder for a while",
 			details: "DURATION is days (7 or 7d), or 45m, 2h or 2w.", example: "base reminder snooze rotate-the-keys 2d",
-			flags: flags(stringFlag("days", "hide it for `N` days")), complete: reminderSlugs, run: withReminders(snoozeReminder),
+			flags: flags(stringFlag("days", "hide it for `N` days")), complete: reminderSlugs, run: withService(snoozeReminder),
 		},
 		bySlug("archive", "stop a reminder surfacing, and keep it", reminder.Service.Archive),
 		bySlug("unarchive", "bring an archived reminder back", reminder.Service.Unarchive),
@@ -51,38 +50,9 @@ func reminderCommands() []*command {
 	}
 }
 
-func (c *call) reminders() (reminder.Service, error) {
-	set, err := c.tiers()
-	return reminder.Service{Tiers: set, Global: c.global, Now: c.now()}, err
-}
-
-func withReminders(run func(*call, reminder.Service) error) func(*call) error {
-	return func(c *call) error {
-		s, err := c.reminders()
-		if err != nil {
-			return err
-		}
-		return run(c, s)
-	}
-}
-
-// printLines prints what a verb did, as JSON or in its own words.
-func (c *call) printLines(change interface{ Lines() []string }, err error) error {
-	if err != nil {
-		return err
-	}
-	if c.json {
-		return c.printJSON(change)
-	}
-	for _, line := range change.Lines() {
-		c.say("%s", line)
-	}
-	return nil
-}
-
 func addReminder(c *call, s reminder.Service) error {
 	if !c.IsSet("name") {
-		return usagef("base reminder add needs --name")
+		return usagef("reminder add needs --name")
 	}
 	at, err := reminder.When(c.String("in"), c.String("at"), c.String("due"), s.Now)
 	if errors.Is(err, reminder.ErrOneTime) {
@@ -99,7 +69,7 @@ func addReminder(c *call, s reminder.Service) error {
 
 func snoozeReminder(c *call, s reminder.Service) error {
 	if (len(c.args) == 2) == c.IsSet("days") {
-		return usagef("base reminder snooze needs either DURATION or --days")
+		return usagef("reminder snooze needs either DURATION or --days")
 	}
 	until, err := reminder.SnoozeEnd(c.arg(1)+c.String("days"), s.Now)
 	if err != nil {
@@ -110,9 +80,6 @@ func snoozeReminder(c *call, s reminder.Service) error {
 
 func listReminders(c *call, s reminder.Service) error {
 	reminders, err := s.List(c.ctx, c.Bool("all"))
-	if err != nil && len(reminders) == 0 {
-		return err
-	}
 	header := []string{"slug", "name", "status", "tier", "due", "surfaces at"}
 	row := func(r reminder.Reminder) []string {
 		due, at := "in "+plain.Duration(r.ResurfaceAt.Sub(s.Now)), r.ResurfaceAt.Format(time.RFC3339)
@@ -123,11 +90,11 @@ func listReminders(c *call, s reminder.Service) error {
 		}
 		return []string{r.Slug, r.Name, string(r.Status), r.Tier, due, at}
 	}
-	return cmp.Or(printList(c, reminders, "No reminders.", header, row), err)
+	return printList(c, reminders, err, "No reminders.", header, row)
 }
 
 func reminderSlugs(c *call) (slugs []string) {
-	s, err := c.reminders()
+	s, err := openService[reminder.Service](c)
 	if err != nil {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -84,29 +83,13 @@ func (c *call) readRequestText(r *request) error {
 }
 
 func (c *call) readRequestFile(r *request, path string) (err error) {
-	if path == "-" {
-		r.options.Name = "stdin"
-		r.text, err = c.readStdin(requestLimit)
-		return err
-	}
-	r.options.Name = path
-	if r.options.Base == "" {
+	r.options.Name = inputName(path)
+	if r.options.Base == "" && path != "-" {
 		if r.options.Base, err = lex.FileIRI(path); err != nil {
 			return err
 		}
 	}
-	var text string
-	err = c.interruptibly(func() error {
-		file, err := os.Open(path) // not files.Open: a shell's <(command) is a pipe
-		if err != nil {
-			return err
-		}
-		text, err = readText(file, path, requestLimit)
-		return errors.Join(err, file.Close())
-	})
-	if err == nil {
-		r.text = text
-	}
+	r.text, err = c.readText(path, requestLimit)
 	return err
 }
 

@@ -8,6 +8,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +47,7 @@ func run(ctx context.Context, p process, args []string) int {
 	if flushErr := c.out.Flush(); flushErr != nil && err == nil {
 		err = fmt.Errorf("cannot write the output: %w", flushErr)
 	}
-	if closeErr := c.opened.close(); closeErr != nil {
+	if closeErr := c.closeTiers(); closeErr != nil {
 		c.warn(closeErr)
 	}
 	code := c.report(err)
@@ -63,6 +64,8 @@ func (c *call) dispatch(root *command, args []string) error {
 	line, err := parseLine(root, args)
 	c.command, c.args = line.command, line.args
 	switch {
+	case c.command.isHook && !line.help:
+		return c.runHook(line, err)
 	case err != nil:
 		return err
 	case line.version:
@@ -72,12 +75,31 @@ func (c *call) dispatch(root *command, args []string) error {
 		c.printf("%s", helpText(c.command))
 		return nil
 	case c.command.run == nil:
-		return usagef("base %s needs one of: %s", c.command.name, c.command.verbList())
+		return usagef("%s needs one of: %s", c.command.name, c.command.verbList())
 	}
 	if err := c.command.checkArgs(c.args); err != nil {
 		return err
 	}
 	return c.withFlags(line.flags, c.command.run)
+}
+
+// runHook warns of a faulty line and runs the hook with what it can use of it.
+// A slip in a host's settings must not cost a session its open loops.
+func (c *call) runHook(line *commandLine, fault error) error {
+	if fault = cmp.Or(fault, c.command.checkArgs(c.args)); fault != nil {
+		c.warn(fault)
+	}
+	started := false
+	hook := func(c *call) error {
+		started = true
+		return catchingPanic(func() error { return c.command.run(c) })
+	}
+	err := c.withFlags(line.flags, hook)
+	if started {
+		return err
+	}
+	c.warn(err)
+	return c.withFlags(nil, hook)
 }
 
 // withFlags has urfave/cli read the flags' values, then runs action.
@@ -110,16 +132,24 @@ func (c *call) applyCommonFlags() error {
 	c.global, c.json, c.store = c.Bool("global"), c.Bool("json"), c.String("store")
 	switch {
 	case c.IsSet("store") && !c.command.bareStore:
-		return usagef("base %s works on tiers, so it does not take --store", c.command.name)
+		return usagef("%s works on tiers, so it does not take --store", c.command.name)
 	case c.IsSet("store") && c.store == "":
 		return usagef("--store needs a folder")
 	case c.store != "" && c.global:
 		return usagef("--store and -g name different stores: give one of them")
+	case c.json && c.command.noJSON != "":
+		return usagef("%s does not take --json: it prints %s", c.command.name, c.command.noJSON)
 	}
-	if dir := c.String("C"); dir != "" {
-		if err := os.Chdir(dir); err != nil {
-			return fmt.Errorf("cannot run in %s: %w", plain.Quote(dir), errors.Unwrap(err))
-		}
+	return moveTo(c.String("C"))
+}
+
+// moveTo changes the working folder, unless dir is "".
+func moveTo(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if err := os.Chdir(dir); err != nil {
+		return fmt.Errorf("cannot run in %s: %w", plain.Quote(dir), errors.Unwrap(err))
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 
 // graphStore is a tier, or the bare store of --store.
 type graphStore interface {
-	View(ctx context.Context, fn func(*graph.Tx) error) error
 	Update(ctx context.Context, fn func(*graph.Tx) error) error
 }
 
@@ -42,23 +41,16 @@ func (c *call) writingStore() (graphStore, error) {
 
 // viewStores calls fn with a read transaction on the store of --store, or else
 // on each tier that a read covers.
-func (c *call) viewStores(fn func([]*graph.Tx) error) error {
+func (c *call) viewStores(fn func(...*graph.Tx) error) error {
 	if c.store != "" {
 		if !graph.Exists(c.store) {
 			c.warnf("there is no store in %s, so it reads as empty", c.store)
 		}
-		return viewAll(c.ctx, []bareStore{bareStore(c.store)}, nil, fn)
+		return bareStore(c.store).View(c.ctx, func(tx *graph.Tx) error { return fn(tx) })
 	}
 	set, err := c.tiers()
 	if err != nil {
 		return err
 	}
-	return viewAll(c.ctx, set.Reading(c.global), nil, fn)
-}
-
-func viewAll[S graphStore](ctx context.Context, stores []S, open []*graph.Tx, fn func([]*graph.Tx) error) error {
-	if len(stores) == 0 {
-		return fn(open)
-	}
-	return stores[0].View(ctx, func(tx *graph.Tx) error { return viewAll(ctx, stores[1:], append(open, tx), fn) })
+	return set.View(c.ctx, c.global, fn)
 }

@@ -44,28 +44,18 @@ func taskCommands() []*command {
 			run:   changingTask(blockTask),
 		},
 		{
-			name: "task list", summary: "list the ledger's tasks in order", example: "base task list\nbase task list --open",
+			name: "task list", aliases: []string{"ls"}, summary: "list the ledger's tasks in order", example: "base task list\nbase task list --open",
 			flags: flags(
 				boolFlag("open", "leave out the completed ones"),
 				boolFlag("all", "add adopted tasks that are archived, deferred or cancelled"),
 			),
-			run: withLedger(listTasks),
+			run: withService(listTasks),
 		},
 	}
 }
 
-func withLedger(run func(*call, task.Service) error) func(*call) error {
-	return func(c *call) error {
-		set, err := c.tiers()
-		if err != nil {
-			return err
-		}
-		return run(c, task.Service{Tiers: set, Global: c.global, Now: c.now()})
-	}
-}
-
 func changingTask(run func(*call, task.Service) (*task.Change, error)) func(*call) error {
-	return withLedger(func(c *call, s task.Service) error {
+	return withService(func(c *call, s task.Service) error {
 		change, err := run(c, s)
 		if err == nil {
 			c.followLedger(s.Tiers)
@@ -96,7 +86,7 @@ func completeTask(c *call, s task.Service) (*task.Change, error) {
 
 func blockTask(c *call, s task.Service) (*task.Change, error) {
 	if !c.IsSet("reason") {
-		return nil, usagef("base task block needs --reason")
+		return nil, usagef("task block needs --reason")
 	}
 	reason, err := c.prose("reason")
 	if err != nil {
@@ -107,14 +97,11 @@ func blockTask(c *call, s task.Service) (*task.Change, error) {
 
 func listTasks(c *call, s task.Service) error {
 	tasks, err := s.List(c.ctx)
-	if err != nil {
-		return err
-	}
 	tasks = slices.DeleteFunc(tasks, func(t task.Task) bool {
 		return !t.Status.Open() && (c.Bool("open") || t.Status != task.Completed && !c.Bool("all"))
 	})
 	header := []string{"#", "slug", "status", "priority", "tier", "age", "name", "after", "blocked by"}
-	return printList(c, tasks, "No tasks.", header, func(t task.Task) []string {
+	return printList(c, tasks, err, "No tasks.", header, func(t task.Task) []string {
 		number := ""
 		if t.Number > 0 {
 			number = strconv.Itoa(t.Number)

@@ -8,6 +8,18 @@ import (
 	"github.com/base/base/query"
 )
 
+func init() { register(updateCommands) }
+
+func updateCommands() []*command {
+	return []*command{{
+		name: "update", category: graphData, args: "[TEXT]", bareStore: true, run: runUpdate,
+		summary: "run a SPARQL update on one tier, all or nothing",
+		details: requestHelp + "\nHandoffs and other nodes are in named graphs: reach them with GRAPH ?g { … }.",
+		example: `base update 'INSERT DATA { <urn:shop> rdfs:label "The shop" }'`,
+		flags:   requestFlags(),
+	}}
+}
+
 func runUpdate(c *call) error {
 	r, err := c.readRequest()
 	if err != nil {

@@ -39,7 +39,7 @@ func (h Host) PlanInstall(o Options) (*Plan, error) {
 		return nil, err
 	}
 	s.addHook(sessionStart, o.Program)
-	if h.Name != cursor.Name { // Cursor's payload has no source, so no packet is ever restored there
+	if h.restoresPackets() {
 		s.addHook(restore, o.Program)
 	}
 	if h.Name == claude.Name && (o.Nexus || len(s.handlers(subagentStop, o.Program)) > 0) {

@@ -12,7 +12,7 @@ import (
 type Installation struct {
 	Host     Host
 	Settings string
-	Problem  error // why the hook will not run, or nil
+	Problem  error // why a hook will not run, or nil
 }
 
 // Installations looks through the user's settings for every host, and those
@@ -42,8 +42,15 @@ func (s *settings) problem(h handler) error {
 	if !runnable(h.program) {
 		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)
 	}
-	return s.hindrance(h)
+	err := s.hindrance(h)
+	if err == nil && s.host.restoresPackets() && len(s.handlers(restore, "")) == 0 {
+		return fmt.Errorf("%s has no `base hook restore`, so no session receives a packet", s.path)
+	}
+	return err
 }
+
+// restoresPackets is false for Cursor, whose payload has no source.
+func (h Host) restoresPackets() bool { return h.Name != cursor.Name }
 
 // hindrance returns what keeps an entry that the user wrote from running in a
 // new session. The host would say nothing of it.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/graph/syntax"
+	"github.com/base/base/internal/answer"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
@@ -39,55 +41,26 @@ func runQuery(ctx context.Context, c call, in queryInput) (result, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryPatience)
 	defer cancel()
-	var out answer
-	err = c.Tiers.View(ctx, c.Global, func(txs ...*graph.Tx) error { return out.fill(ctx, q, txs) })
+	format := answer.Results(results.JSON)
+	if answer.GivesTriples(q) {
+		format = answer.RDF(syntax.NTriples)
+	}
+	var out boundedText
+	err = c.Tiers.View(ctx, c.Global, func(txs ...*graph.Tx) error {
+		return answer.Write(ctx, &out, format, q, query.RunOptions{UnionDefaultGraph: true, MemoryLimit: queryMemory}, txs...)
+	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the query was stopped after %s", queryPatience)
 	}
 	return result{text: out.text.String()}, err
 }
 
-// answer is a query's output, which a model has to read, so it is bounded.
-type answer struct{ text strings.Builder }
+// boundedText is a query's output, which a model has to read, so it is bounded.
+type boundedText struct{ text strings.Builder }
 
-func (a *answer) Write(p []byte) (int, error) {
-	if a.text.Len()+len(p) > maxAnswer {
+func (b *boundedText) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > maxAnswer {
 		return 0, errLongAnswer
 	}
-	return a.text.Write(p)
-}
-
-func (a *answer) fill(ctx context.Context, q *query.Query, txs []*graph.Tx) error {
-	options := query.RunOptions{UnionDefaultGraph: true, MemoryLimit: queryMemory}
-	switch q.Form() {
-	case query.Ask:
-		yes, err := q.Ask(ctx, options, txs...)
-		if err != nil {
-			return err
-		}
-		return results.WriteBoolean(a, results.JSON, yes)
-	case query.Select:
-		w, err := results.NewWriter(a, results.JSON, q.Variables(), nil)
-		if err != nil {
-			return err
-		}
-		for solution, err := range q.Select(ctx, options, txs...) {
-			if err == nil {
-				err = w.Write(solution.Terms())
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return w.Close()
-	}
-	for triple, err := range q.Triples(ctx, options, txs...) {
-		if err == nil {
-			_, err = fmt.Fprintln(a, triple)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return b.text.Write(p)
 }

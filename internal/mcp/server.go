@@ -119,6 +119,7 @@ func addTool[In interface{ isGlobal() bool }](s *server, name string, e effect, 
 		if err != nil {
 			return nil, nil, withNextStep(err)
 		}
+		set.Now = s.options.Now
 		defer func() { _ = set.Close() }() // a change is on the disk before its call returns
 		r, err := run(ctx, call{set, s.options.Global || in.isGlobal(), s.options.Now()}, in)
 		if err != nil {
@@ -143,11 +144,7 @@ func (r result) reply(set *tiers.Set) (*sdk.CallToolResult, error) {
 	if r.hasWarnings {
 		return reply, nil
 	}
-	warnings := slices.Concat(r.warnings, set.Warnings())
-	if loss := set.Vanished(); loss != nil {
-		warnings = append(warnings, loss.String())
-	}
-	for _, warning := range warnings {
+	for _, warning := range slices.Concat(r.warnings, set.Warnings()) {
 		reply.Content = append(reply.Content, &sdk.TextContent{Text: "Warning: " + plain.Line(warning)})
 	}
 	return reply, nil

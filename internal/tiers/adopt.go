@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/adopt"
@@ -46,7 +46,15 @@ func (a Adoption) Warnings() []string {
 // NeedsAdoption reports whether the tier has the original's graph.nq and no
 // store, so that its next use will take the time to read that whole file.
 func (t *Tier) NeedsAdoption() bool {
-	return files.IsRegular(t.originalPath()) && !graph.Exists(t.storeDir())
+	return files.IsRegular(t.originalPath()) && !graph.Exists(t.StoreDir())
+}
+
+// BytesToAdopt returns the size of that file if the tier needs adoption, and otherwise 0.
+func (t *Tier) BytesToAdopt() int64 {
+	if info, err := os.Stat(t.originalPath()); err == nil && t.NeedsAdoption() {
+		return info.Size()
+	}
+	return 0
 }
 
 func (t *Tier) originalPath() string { return filepath.Join(t.Dir(), originalFile) }
@@ -83,7 +91,7 @@ func (t *Tier) Unadopted(ctx context.Context) (nodes int, err error) {
 }
 
 func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx) (Adoption, error) {
-	r, err := t.original().Adopt(ctx, tx, time.Now())
+	r, err := t.original().Adopt(ctx, tx, t.set.Now())
 	if err != nil {
 		return Adoption{}, plain.WithHint(fmt.Errorf("cannot adopt %s: %w", t.originalPath(), err),
 			"make that file readable, or move it away to start without it")

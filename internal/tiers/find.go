@@ -10,13 +10,11 @@
 package tiers
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
@@ -32,29 +30,6 @@ const (
 	originalFile = "graph.nq"
 )
 
-// ErrNoWorkspace refuses a write that has no workspace to go to.
-var ErrNoWorkspace = errors.New("not in a workspace")
-
-// Set is the tiers seen from one folder, and their config. It is safe for
-// concurrent use, and holds no lock between calls.
-type Set struct {
-	// Workspace is nil outside a workspace.
-	Workspace, Global *Tier
-	Config            Config
-	// Dir is the folder that Find started from, with symbolic links resolved.
-	Dir string
-	// Worktree is the name of the linked git worktree that holds Dir, if any.
-	Worktree string
-	// Checkout is the workspace's root as this checkout has it. It differs from
-	// the root only in a worktree that shares its main checkout's workspace.
-	Checkout string
-
-	searched []string // folders, nearest first, where a workspace was looked for
-
-	mu      sync.Mutex
-	notices []string
-}
-
 // Find returns the tiers for dir. It runs no command, opens no store and
 // creates nothing. The global tier is under $BASE_HOME, or else the home folder.
 func Find(dir string) (*Set, error) {
@@ -65,7 +40,7 @@ func Find(dir string) (*Set, error) {
 	if dir, err = files.Resolve(dir); err != nil {
 		return nil, fmt.Errorf("cannot look for a workspace: %w", err)
 	}
-	s := &Set{Dir: dir, Config: DefaultConfig()}
+	s := &Set{Dir: dir, Config: DefaultConfig(), Now: time.Now}
 	globalRoot := filepath.Join(home, globalFolder)
 	s.Config.overlay(filepath.Join(globalRoot, configFile))
 	s.Global = newTier(s, globalRoot, true)
@@ -157,66 +132,4 @@ func (s *Set) searchUp(dir string) string {
 // isGlobalRoot also knows another home's global tier, by its name.
 func (s *Set) isGlobalRoot(dir string) bool {
 	return dir == s.Global.root || filepath.Base(dir) == globalFolder
-}
-
-// Reading returns the tiers that a read covers, the workspace first.
-func (s *Set) Reading(globalOnly bool) []*Tier {
-	if globalOnly || s.Workspace == nil {
-		return []*Tier{s.Global}
-	}
-	return []*Tier{s.Workspace, s.Global}
-}
-
-// Writing returns the tier that a write goes to. Outside a workspace it fails
-// with [ErrNoWorkspace] rather than fall back to the global tier.
-func (s *Set) Writing(global bool) (*Tier, error) {
-	switch {
-	case global:
-		return s.Global, nil
-	case s.Workspace != nil:
-		return s.Workspace, nil
-	}
-	hint := "run `base scaffold` to make one here, or add -g to use the global tier"
-	if s.Vanished() != nil {
-		hint = "run `base restore --safety-copy` to bring back the one that vanished, `base scaffold` for a new one, or add -g to use the global tier"
-	}
-	return nil, plain.WithHint(fmt.Errorf("%w: no %s folder at or above %s", ErrNoWorkspace, tierFolder, s.Dir), hint)
-}
-
-// View calls fn with a read transaction on each tier of [Set.Reading], for a
-// query that treats them as one dataset.
-func (s *Set) View(ctx context.Context, globalOnly bool, fn func(txs ...*graph.Tx) error) error {
-	var view func(rest []*Tier, txs []*graph.Tx) error
-	view = func(rest []*Tier, txs []*graph.Tx) error {
-		if len(rest) == 0 {
-			return fn(txs...)
-		}
-		return rest[0].View(ctx, func(tx *graph.Tx) error { return view(rest[1:], append(txs, tx)) })
-	}
-	return view(s.Reading(globalOnly), nil)
-}
-
-// Warnings returns what the user should hear of: the config's problems, then
-// what using the tiers has brought up so far, such as the outcome of an adoption.
-func (s *Set) Warnings() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Concat(s.Config.Problems, s.notices)
-}
-
-func (s *Set) notice(format string, args ...any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if text := fmt.Sprintf(format, args...); !slices.Contains(s.notices, text) {
-		s.notices = append(s.notices, text)
-	}
-}
-
-// Close releases the stores that were opened.
-func (s *Set) Close() error {
-	var errs []error
-	for _, t := range s.Reading(false) {
-		errs = append(errs, t.close())
-	}
-	return errors.Join(errs...)
 }

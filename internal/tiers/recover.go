@@ -67,7 +67,7 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 		}
 	}
 	err := t.clearingTheWay(func() error {
-		return t.Update(ctx, func(tx *graph.Tx) error { return r.merge(tx, saved) })
+		return t.Update(ctx, func(tx *graph.Tx) error { return r.merge(tx, saved, t.set.Now()) })
 	})
 	if err != nil {
 		return Recovery{}, err
@@ -87,7 +87,7 @@ func (t *Tier) isCurrent(c safety.Copy) bool {
 	return slices.ContainsFunc(t.keeper().Current(), func(current safety.Copy) bool { return current.Dir == c.Dir })
 }
 
-func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node) error {
+func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node, now time.Time) error {
 	restored := make(map[rdf.Term]bool)
 	for _, nodes := range saved {
 		plan, err := safety.PlanMerge(tx, nodes)
@@ -103,7 +103,7 @@ func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node) error {
 			}
 		}
 	}
-	archived, err := loops.Settle(tx, time.Now(), restored)
+	archived, err := loops.Settle(tx, now, restored)
 	r.Archived = loops.Slugs(archived)
 	return err
 }

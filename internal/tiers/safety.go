@@ -30,7 +30,7 @@ func (s *Set) safetyHome() string { return filepath.Join(s.Global.root, "safety"
 // keeper serves the global tier too, for which it never finds or makes a copy.
 func (t *Tier) keeper() safety.Keeper {
 	return safety.Keeper{
-		Home: t.set.safetyHome(), Root: t.root, StoreDir: t.storeDir(),
+		Home: t.set.safetyHome(), Root: t.root, StoreDir: t.StoreDir(),
 		Config: filepath.Join(t.Dir(), configFile), Locate: t.Absolute,
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"sync"
-	"syscall"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -51,7 +49,8 @@ func (t *Tier) Root() string { return t.root }
 // Dir returns the tier's .base folder. The global one may not exist yet.
 func (t *Tier) Dir() string { return filepath.Join(t.root, tierFolder) }
 
-func (t *Tier) storeDir() string { return filepath.Join(t.Dir(), storeFolder) }
+// StoreDir returns the folder of the tier's store, which may not exist yet.
+func (t *Tier) StoreDir() string { return filepath.Join(t.Dir(), storeFolder) }
 
 // Graph returns the named graph that new nodes go to. Read across all graphs:
 // this name changes when the folder is renamed.
@@ -142,53 +141,4 @@ func (t *Tier) close() error {
 	}
 	t.onDisk, t.standIn = nil, nil
 	return errors.Join(errs...)
-}
-
-// tierError is a store's error with the tier it came from and the next step.
-type tierError struct {
-	tier  string
-	cause error
-	hint  string
-}
-
-func (e *tierError) Error() string { return e.tier + " tier: " + e.cause.Error() }
-func (e *tierError) Unwrap() error { return e.cause }
-func (e *tierError) Hint() string  { return e.hint }
-
-// explainWrite is explain for a failure to write one of the tier's other files.
-func (t *Tier) explainWrite(err error) error {
-	switch {
-	case files.IsReadOnly(err):
-		err = fmt.Errorf("%w: %w", graph.ErrReadOnly, err)
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		err = fmt.Errorf("%w: %w", graph.ErrDiskFull, err)
-	}
-	return t.explain(err)
-}
-
-// explain adds the next step to the store's own errors, and passes others on.
-func (t *Tier) explain(err error) error {
-	if _, explained := errors.AsType[*tierError](err); explained || err == nil {
-		return err
-	}
-	var hint string
-	switch {
-	case errors.Is(err, graph.ErrReadOnly):
-		folder := t.Dir()
-		if t.global {
-			folder = t.root
-		}
-		hint = fmt.Sprintf("make it writable; in Codex's sandbox, add %q to writable_roots, or use the tools of `base mcp`, which runs outside it", folder)
-	case errors.Is(err, graph.ErrDiskFull):
-		hint = "nothing was changed; free some space and run the command again"
-	case errors.Is(err, graph.ErrBusy):
-		hint = "nothing was changed; run the command again when that process has finished"
-	case errors.Is(err, graph.ErrDamaged):
-		hint = "run `base doctor`"
-	case errors.Is(err, graph.ErrNewerFormat):
-		hint = "install a newer base; the store was not touched"
-	default:
-		return err
-	}
-	return &tierError{t.Name(), err, hint}
 }

@@ -31,7 +31,7 @@ func (t *Tier) Check(ctx context.Context) error {
 // Compact gives back the space of removed data now, and returns the store's
 // size in bytes before and after. It creates no store.
 func (t *Tier) Compact(ctx context.Context) (before, after int64, err error) {
-	if err := t.adoptIfNeeded(ctx); err != nil || !graph.Exists(t.storeDir()) {
+	if err := t.adoptIfNeeded(ctx); err != nil || !graph.Exists(t.StoreDir()) {
 		return 0, 0, err
 	}
 	err = t.change(ctx, func(store *graph.Store) (err error) {
@@ -121,12 +121,12 @@ func (t *Tier) Repair(ctx context.Context) (Replacement, error) {
 // r.SetAside, and preserves the safety copy, which may outlast a damaged store.
 func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap func(*graph.Store) error) error {
 	return t.change(ctx, func(store *graph.Store) (err error) {
-		if files.IsDir(t.storeDir()) {
+		if files.IsDir(t.StoreDir()) {
 			if r.SetAside, err = t.asidePath(reason); err != nil {
 				return err
 			}
 		}
-		if !graph.Exists(t.storeDir()) {
+		if !graph.Exists(t.StoreDir()) {
 			t.keeper().Detach()
 		}
 		if each(t.keeper().Current(), safety.Copy.Preserve) != nil {
@@ -147,17 +147,17 @@ func (t *Tier) clearingTheWay(write func() error) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(t.storeDir(), aside); err != nil {
+	if err := os.Rename(t.StoreDir(), aside); err != nil {
 		return t.explainWrite(err)
 	}
-	t.set.notice("%s was not a store, and was moved to %s", t.storeDir(), aside)
+	t.set.notice("%s was not a store, and was moved to %s", t.StoreDir(), aside)
 	return write()
 }
 
 // isObstructed reports whether the store's place has a file, or a folder of
 // other files. Every writer makes the lock file first, so none is at work there.
 func (t *Tier) isObstructed() bool {
-	dir := t.storeDir()
+	dir := t.StoreDir()
 	entries, _ := os.ReadDir(dir)
 	foreign := len(entries) > 0 && !graph.Exists(dir) && !files.IsRegular(filepath.Join(dir, "LOCK"))
 	return !isLink(dir) && (foreign || files.IsRegular(dir))

@@ -21,7 +21,7 @@ const (
 func init() {
 	register(func() []*command {
 		return []*command{{
-			name: "hook subagent-stop", summary: "check and record a subagent's NEXUS report", neverFails: true,
+			name: "hook subagent-stop", summary: "check and record a subagent's NEXUS report", isHook: true,
 			details: "Reads the host's JSON on stdin. It exits 2, with the faults on stderr, to send back\n" +
 				"an agent in the config's nexus.hard; otherwise 0. base install --nexus sets it up.",
 			example: `echo '{"agent_type":"coordinator","last_assistant_message":"Done."}' | base hook subagent-stop`,
@@ -31,7 +31,11 @@ func init() {
 }
 
 func subagentStopHook(c *call) error {
-	ruling, err := judgeStop(c, host.ReadPayload(c.stdin, stopWait))
+	var ruling nexus.Ruling
+	err := catchingPanic(func() (err error) {
+		ruling, err = judgeStop(c, host.ReadPayload(c.stdin, stopWait))
+		return err
+	})
 	switch {
 	case err != nil:
 		return c.warnUser(fmt.Errorf("a subagent's report was not recorded: %w", err))
@@ -45,12 +49,7 @@ func subagentStopHook(c *call) error {
 }
 
 func judgeStop(c *call, p host.Payload) (ruling nexus.Ruling, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // a panic exits 2, which would send the subagent back
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	set, err := hookTiers(p)
+	set, err := c.hookTiers(p)
 	if err != nil {
 		return ruling, err
 	}

@@ -1,0 +1,103 @@
+// Package answer runs a query of any form and writes its result, for the
+// command line and the MCP server alike. Call [Write].
+package answer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/graph/syntax"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/query"
+	"github.com/base/base/query/results"
+)
+
+// Format is a result format or an RDF syntax. The zero value stands for a
+// table, or for Turtle where the query gives triples.
+type Format struct {
+	isRDF, isResults bool
+	rdf              syntax.Format
+	results          results.Format
+}
+
+// Results is the Format of solutions. Triples go in three columns.
+func Results(f results.Format) Format { return Format{isResults: true, results: f} }
+
+// RDF is the Format of triples. Only a query that [GivesTriples] can have it.
+func RDF(f syntax.Format) Format { return Format{isRDF: true, rdf: f} }
+
+// ParseFormat reports whether name is a format that can be written.
+func ParseFormat(name string) (Format, bool) {
+	if f, err := results.ParseFormat(name); err == nil {
+		return Results(f), true
+	}
+	f, err := syntax.ParseFormat(name)
+	return RDF(f), err == nil && f != syntax.RDFXML
+}
+
+// Check refuses a query whose result cannot be written in f.
+func (f Format) Check(q *query.Query) error {
+	if f.isRDF && !GivesTriples(q) {
+		return fmt.Errorf("%s gives no triples to write as %s: use table, json, xml, csv or tsv", q.Form(), f.rdf)
+	}
+	return nil
+}
+
+// GivesTriples reports whether q is a CONSTRUCT or a DESCRIBE.
+func GivesTriples(q *query.Query) bool {
+	return q.Form() == query.Construct || q.Form() == query.Describe
+}
+
+// Write runs q on txs as one dataset, and streams the result to out.
+func Write(ctx context.Context, out io.Writer, f Format, q *query.Query, o query.RunOptions, txs ...*graph.Tx) error {
+	prefixes := node.Prefixes()
+	maps.Copy(prefixes, q.Prefixes())
+	switch {
+	case q.Form() == query.Ask:
+		found, err := q.Ask(ctx, o, txs...)
+		if err != nil {
+			return err
+		}
+		return results.WriteBoolean(out, f.results, found)
+	case q.Form() == query.Select:
+		w, err := results.NewWriter(out, f.results, q.Variables(), prefixes)
+		if err != nil {
+			return err
+		}
+		return drain(q.Select(ctx, o, txs...), w, func(s query.Solution) error { return w.Write(s.Terms()) })
+	case f.isResults:
+		w, err := results.NewWriter(out, f.results, []string{"subject", "predicate", "object"}, prefixes)
+		if err != nil {
+			return err
+		}
+		return drain(q.Triples(ctx, o, txs...), w, func(t rdf.Quad) error {
+			return w.Write([]rdf.Term{t.Subject, t.Predicate, t.Object})
+		})
+	case !f.isRDF:
+		f.rdf = syntax.Turtle
+	}
+	w, err := syntax.NewWriter(out, f.rdf, prefixes)
+	if err != nil {
+		return err
+	}
+	return drain(q.Triples(ctx, o, txs...), w, w.Write)
+}
+
+// drain writes each item, and ends the document only if all went well, so that
+// a failed query's output does not look complete.
+func drain[T any](items iter.Seq2[T, error], document io.Closer, write func(T) error) error {
+	for item, err := range items {
+		if err == nil {
+			err = write(item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return document.Close()
+}
