@@ -32,15 +32,15 @@ func (d *Document) Decisions() []Decision {
 	return decisions
 }
 
-// ListedRulings returns the entries of Settled Rulings.
-func (d *Document) ListedRulings() []string {
+// listedRulings returns the entries of Settled Rulings.
+func (d *Document) listedRulings() []string {
 	return listItems(d.prose(SettledRulings), false)
 }
 
 // Rulings returns all that a successor inherits from the text: the listed
 // rulings, then the operator's decisions.
 func (d *Document) Rulings() []string {
-	rulings := d.ListedRulings()
+	rulings := d.listedRulings()
 	for _, decision := range d.Decisions() {
 		if decision.IsSettled {
 			rulings = append(rulings, decision.Text)

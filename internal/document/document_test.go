@@ -51,7 +51,7 @@ func TestCorpus(t *testing.T) {
 			by[decision.Attribution]++
 		}
 		violations := Check(string(text), nil)
-		got := fmt.Sprintf("%d %d %d/%d/%d %d", len(violations), len(doc.Steps()), by[OperatorRuled], by[AgentChose], by[Unattributed], len(doc.ListedRulings()))
+		got := fmt.Sprintf("%d %d %d/%d/%d %d", len(violations), len(doc.Steps()), by[OperatorRuled], by[AgentChose], by[Unattributed], len(doc.listedRulings()))
 		if got != want {
 			t.Errorf("%s: got %s, want %s; violations: %q", stamp, got, want, violations)
 		}
@@ -198,7 +198,7 @@ func TestOnlyTheLatestFiftyRulingsAreListed(t *testing.T) {
 		rulings = append(rulings, fmt.Sprint("Ruling ", i))
 	}
 	text := Render(sampleFront, nil, rulings)
-	expect(t, "53 rulings", Parse(text).ListedRulings(), rulings[3:]...)
+	expect(t, "53 rulings", Parse(text).listedRulings(), rulings[3:]...)
 	if !strings.Contains(text, "The latest 50 of 53 rulings") {
 		t.Errorf("no count in %s", text)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/base/base/internal/textfile/markdown"
 )
 
-// listedRulings is the most that Settled Rulings spells out.
-const listedRulings = 50
+// maxListedRulings is the most that Settled Rulings spells out.
+const maxListedRulings = 50
 
 // Render writes a document: the front matter, the seven sections, and the
 // rulings, oldest first, if there are any. It does not check it.
@@ -22,7 +22,7 @@ func Render(front FrontMatter, sections map[Section]string, rulings []string) st
 	for _, name := range Required() {
 		fmt.Fprintf(&text, "\n## %s\n\n%s\n", name, contain(sections[name]))
 	}
-	return text.String() + renderRulings(rulings, listedRulings)
+	return text.String() + renderRulings(rulings, maxListedRulings)
 }
 
 // RenderRulings writes a Settled Rulings section that leaves none out, so that

@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -70,18 +71,13 @@ func (f found) warnings() []string {
 
 // find resolves a reference over the tiers that are read.
 func (s Service) find(ctx context.Context, kind Kind, ref string, matchers ...matcher) (found, error) {
-	if kind == "" {
-		kind = Handoff
+	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), s.reader("all.rq"), func(item Item) bool {
+		return slices.ContainsFunc(matchers, func(matches matcher) bool { return matches(item, ref) })
+	})
+	if err != nil {
+		return found{}, err
 	}
-	var all []Item
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		items, err := s.read(ctx, tier, "all.rq")
-		if err != nil && len(keep(all, func(item Item) bool { return bySlug(item, ref) || byShortSlug(item, ref) })) == 0 {
-			return found{}, err // a damaged global tier must not hide a workspace's item
-		}
-		all = append(all, items...)
-	}
-	return pick(all, kind, ref, matchers)
+	return pick(all, cmp.Or(kind, Handoff), ref, matchers)
 }
 
 // pick tries each matcher in turn. The workspace's items come first in all.
@@ -122,4 +118,27 @@ func ambiguous(ref string, hits []Item) error {
 	}
 	err := fmt.Errorf("'%s' is ambiguous: it names %s", ref, plain.Count(len(hits), string(hits[0].Kind)))
 	return plain.WithHint(err, "give the whole slug: "+strings.Join(slugs, ", "))
+}
+
+// nearest returns one of the items that a filter admits, or the zero Item. It
+// prefers what is not archived, then this project, this lane and the workspace.
+func (s Service) nearest(ctx context.Context, filter Filter) (Item, error) {
+	items, err := s.List(ctx, filter)
+	if len(items) == 0 {
+		return Item{}, err
+	}
+	project, lane := s.project(""), s.lane("")
+	distance := func(item Item) (d int) {
+		for _, far := range []bool{item.Status == Archived, !sameName(item.Project, project), !sameName(item.Lane, lane), item.tier != s.Tiers.Workspace} {
+			if d *= 2; far {
+				d++
+			}
+		}
+		return d
+	}
+	item := slices.MinFunc(items, func(a, b Item) int { return cmp.Compare(distance(a), distance(b)) })
+	if item.tier == s.Tiers.Workspace { // as in find, the global tier's fault does not hide it
+		return item, nil
+	}
+	return item, err
 }

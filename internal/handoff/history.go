@@ -65,11 +65,7 @@ func (s Service) historyTarget(ctx context.Context, kind Kind, ref, project stri
 		target, err := s.find(ctx, kind, ref, s.refMatchers()...)
 		return target.Item, err
 	}
-	items, err := s.List(ctx, Filter{Kind: kind, Project: project, All: true})
-	if err != nil || len(items) == 0 {
-		return Item{}, err
-	}
-	return s.nearest(items), nil
+	return s.nearest(ctx, Filter{Kind: kind, Project: project, All: true})
 }
 
 func (t transaction) revisions(ctx context.Context) (map[rdf.Term][]Revision, error) {

@@ -93,7 +93,7 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 	default:
 		item.Status = Archived
 	}
-	item.Status = item.StatusAt(now)
+	item.Status = item.statusAt(now)
 	return item
 }
 
@@ -105,8 +105,8 @@ func (i Item) iri() rdf.Term {
 	return iriOf(i.Slug)
 }
 
-// StatusAt returns the status that the item has at another time, if nothing changes it.
-func (i Item) StatusAt(now time.Time) Status {
+// statusAt returns the status that the item has at another time, if nothing changes it.
+func (i Item) statusAt(now time.Time) Status {
 	switch {
 	case i.Status == Archived:
 		return Archived
@@ -172,4 +172,12 @@ func slugsOf(items []Item) []string {
 		slugs[i] = item.Slug
 	}
 	return slugs
+}
+
+func byIRI(items []Item) map[rdf.Term]Item {
+	index := make(map[rdf.Term]Item, len(items))
+	for _, item := range items {
+		index[item.node.IRI] = item
+	}
+	return index
 }

@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,7 +26,7 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 			return plain.WithHint(fmt.Errorf("the %s '%s' is archived", item.Kind, item.Slug), "reopen it first: "+item.Command("unarchive"))
 		}
 		until := t.now.AddDate(0, 0, days)
-		change.Status = Item{ResurfaceAt: until}.StatusAt(t.now)
+		change.Status = Item{ResurfaceAt: until}.statusAt(t.now)
 		change.sayOf(fmt.Sprintf("snoozed %dd", days))
 		change.say("resurfaces: %s", until.Format(time.RFC3339))
 		return t.open(ctx, item, until)
@@ -127,19 +128,8 @@ func (i Item) lastDisplaced(all []Item) (Item, bool) {
 		return Item{}, false
 	}
 	return slices.MinFunc(candidates, func(a, b Item) int {
-		if order := b.node.Latest("archivedAt").Compare(a.node.Latest("archivedAt")); order != 0 {
-			return order
-		}
-		return newestFirst(a, b)
+		return cmp.Or(b.node.Latest("archivedAt").Compare(a.node.Latest("archivedAt")), newestFirst(a, b))
 	}), true
-}
-
-func byIRI(items []Item) map[rdf.Term]Item {
-	index := make(map[rdf.Term]Item, len(items))
-	for _, item := range items {
-		index[item.node.IRI] = item
-	}
-	return index
 }
 
 // change finds a slug's tier, and calls fn there with the item as it is under the lock.

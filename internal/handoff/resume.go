@@ -1,14 +1,11 @@
 package handoff
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/base/base/internal/document"
-	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/issue"
 	"github.com/base/base/internal/plain"
 )
@@ -58,15 +55,6 @@ func stalenessOf(age time.Duration) Staleness {
 	default:
 		return VeryStale
 	}
-}
-
-// Drift is how the checkout has moved since a handoff was written.
-type Drift struct {
-	BranchThen    string   `json:"branch_then"` // "" if it was not recorded
-	Branch        string   `json:"branch"`
-	BranchChanged bool     `json:"branch_changed"`
-	CommitsSince  int      `json:"commits_since"`
-	Commits       []string `json:"commits"` // the latest, each as its id and subject
 }
 
 // Step is a next step with the state of what it cites.
@@ -125,30 +113,11 @@ func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (f
 		return s.find(ctx, Handoff, ref, s.refMatchers()...)
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
-	items, err := s.List(ctx, filter)
-	if len(items) == 0 {
-		return found{}, cmp.Or(err, plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all"))
+	item, err := s.nearest(ctx, filter)
+	if err == nil && item.node == nil {
+		err = plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all")
 	}
-	target := found{Item: s.nearest(items)}
-	if target.tier == s.Tiers.Workspace { // as in find, the global tier's fault does not hide it
-		return target, nil
-	}
-	return target, err
-}
-
-// nearest prefers what is not archived, then this project, this lane and the
-// workspace. Among equals it takes the first.
-func (s Service) nearest(items []Item) Item {
-	project, lane := s.project(""), s.lane("")
-	distance := func(item Item) (d int) {
-		for _, far := range []bool{item.Status == Archived, !sameName(item.Project, project), !sameName(item.Lane, lane), item.tier != s.Tiers.Workspace} {
-			if d *= 2; far {
-				d++
-			}
-		}
-		return d
-	}
-	return slices.MinFunc(items, func(a, b Item) int { return cmp.Compare(distance(a), distance(b)) })
+	return found{Item: item}, err
 }
 
 func (s Service) citedSteps(ctx context.Context, texts []string) []Step {
@@ -166,49 +135,4 @@ func (s Service) citedSteps(ctx context.Context, texts []string) []Step {
 		}
 	}
 	return steps
-}
-
-// origin is when, and where in the repository, a handoff was written.
-type origin struct {
-	at time.Time
-	git.Position
-}
-
-// origin is the item's registration, unless its document says that it is older:
-// registering last month's handoff must not make it fresh.
-func (i Item) origin(front document.FrontMatter) origin {
-	const slack = time.Minute // between writing a document and registering it
-	if !front.Timestamp.IsZero() && (i.CreatedAt.IsZero() || i.CreatedAt.Sub(front.Timestamp) > slack) {
-		return origin{front.Timestamp, git.Position{Branch: front.Branch, Head: front.Commit}}
-	}
-	return origin{i.CreatedAt, git.Position{Branch: i.node.Text("branch"), Head: i.node.Text("head")}}
-}
-
-// drift returns nil where there is no checkout to compare.
-func (s Service) drift(ctx context.Context, item Item, written origin) (*Drift, error) {
-	const listed = 10
-	repo := git.Find(s.Tiers.Dir)
-	if repo == nil {
-		return nil, nil
-	}
-	if item.tier != s.Tiers.Workspace { // it may have been written in any repository
-		if has, err := repo.Has(ctx, item.node.Text("head")); err != nil || !has {
-			return nil, err
-		}
-	}
-	position := repo.Position(ctx)
-	drift := &Drift{BranchThen: written.Branch, Branch: position.Branch, Commits: []string{}}
-	drift.BranchChanged = drift.BranchThen != "" && drift.BranchThen != drift.Branch
-	if position.Head == "" {
-		return drift, nil
-	}
-	commits, total, err := repo.CommitsSince(ctx, written.Head, written.at, listed)
-	if err != nil {
-		return nil, err
-	}
-	drift.CommitsSince = total
-	for _, commit := range commits {
-		drift.Commits = append(drift.Commits, commit.ID+" "+commit.Subject)
-	}
-	return drift, nil
 }

@@ -3,16 +3,16 @@ package handoff
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/text/cases"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
@@ -26,27 +26,19 @@ type Ruling struct {
 	sequence int
 }
 
-// Rulings returns the rulings that contain search, oldest first. With a limit
-// above 0 it returns only that many of the latest.
+// Rulings returns the rulings that contain search, oldest first, as [node.List]
+// does. With a limit above 0 it returns only that many of the latest.
 func (s Service) Rulings(ctx context.Context, search string, limit int) ([]Ruling, error) {
-	var all []Ruling
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		err := s.view(ctx, tier, func(t transaction) error {
-			rulings, err := t.rulings(ctx, "rulings.rq", nil)
-			all = append(all, rulings...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
+	all, err := node.List(ctx, s.Tiers.Reading(s.Global), func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Ruling, error) {
+		return transaction{tier, tx, s.Now()}.rulings(ctx, "rulings.rq", nil)
+	})
 	sortRulings(all)
 	search = fold(search)
 	all = slices.DeleteFunc(without(all, nil), func(r Ruling) bool { return !strings.Contains(fold(r.Text), search) })
 	if limit > 0 && len(all) > limit {
 		all = all[len(all)-limit:]
 	}
-	return all, nil
+	return all, err
 }
 
 func (t transaction) rulings(ctx context.Context, name string, bindings query.Bindings) ([]Ruling, error) {
@@ -114,62 +106,4 @@ func textsOf(rulings []Ruling) []string {
 		texts[i] = ruling.Text
 	}
 	return texts
-}
-
-// digest names a node by its content.
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:12])
-}
-
-func rulingIRI(text string) rdf.Term {
-	return node.IRI("ruling", digest(fold(text)))
-}
-
-// book adds rulings to a tier, each once, numbered in the order they come.
-type book struct {
-	transaction
-	has   map[rdf.Term]bool
-	last  int
-	added int
-}
-
-func (t transaction) openBook(ctx context.Context) (*book, error) {
-	rulings, err := t.rulings(ctx, "rulings.rq", nil)
-	b := &book{transaction: t, has: make(map[rdf.Term]bool, len(rulings))}
-	for _, ruling := range rulings {
-		b.has[rulingIRI(ruling.Text)] = true
-		b.last = max(b.last, ruling.sequence)
-	}
-	return b, err
-}
-
-// add has a handoff book rulings. The source is for those that name none.
-func (b *book) add(ctx context.Context, handoff rdf.Term, source string, rulings []Ruling) error {
-	for _, ruling := range rulings {
-		ruling.Source = cmp.Or(ruling.Source, source)
-		iri, err := b.enter(ctx, ruling)
-		if err != nil {
-			return err
-		}
-		if err := b.update(ctx, "link.ru", handoff, query.Bindings{"ruling": iri}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// enter makes a ruling's node, unless there is one.
-func (b *book) enter(ctx context.Context, ruling Ruling) (rdf.Term, error) {
-	iri := rulingIRI(ruling.Text)
-	if b.has[iri] {
-		return iri, nil
-	}
-	b.has[iri] = true
-	b.last++
-	b.added++
-	return iri, b.update(ctx, "ruling.ru", iri, query.Bindings{
-		"text": rdf.String(ruling.Text), "sequence": rdf.Integer(int64(b.last)),
-		"source": node.Optional(ruling.Source), "created": node.Time(cmp.Or(ruling.Booked, b.now)),
-	})
 }

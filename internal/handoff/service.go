@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -32,22 +33,17 @@ func (f Filter) admits(item Item) bool {
 		(f.ADR == "" || item.node.Has("adr", f.ADR))
 }
 
-// List returns items from every tier that is read: the open ones, then the
-// snoozed, then the archived, each newest first. If one tier cannot be read, it
-// returns the other's items with the error.
+// List returns the open items, then the snoozed, then the archived, each newest
+// first, as [node.List] does.
 func (s Service) List(ctx context.Context, filter Filter) ([]Item, error) {
 	name := "unarchived.rq"
 	if filter.All {
 		name = "all.rq"
 	}
-	var items []Item
-	var fault error
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		found, err := s.read(ctx, tier, name)
-		items, fault = append(items, keep(found, filter.admits)...), cmp.Or(fault, err)
-	}
+	items, err := node.List(ctx, s.Tiers.Reading(s.Global), s.reader(name))
+	items = keep(items, filter.admits)
 	slices.SortStableFunc(items, listOrder)
-	return items, fault
+	return items, err
 }
 
 func listOrder(a, b Item) int {
@@ -55,12 +51,11 @@ func listOrder(a, b Item) int {
 	return cmp.Or(slices.Index(order, a.Status)-slices.Index(order, b.Status), newestFirst(a, b))
 }
 
-func (s Service) read(ctx context.Context, tier *tiers.Tier, name string) (items []Item, err error) {
-	err = s.view(ctx, tier, func(t transaction) error {
-		items, err = t.items(ctx, name, nil)
-		return err
-	})
-	return items, err
+// reader runs one of the queries that select whole nodes.
+func (s Service) reader(name string) node.Reader[Item] {
+	return func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Item, error) {
+		return transaction{tier, tx, s.Now()}.items(ctx, name, nil)
+	}
 }
 
 func (s Service) view(ctx context.Context, tier *tiers.Tier, fn func(transaction) error) error {

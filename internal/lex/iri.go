@@ -50,7 +50,7 @@ func CheckBase(base string) error {
 // CheckPrefixes returns an error unless a text could declare each of the prefixes.
 func CheckPrefixes(prefixes map[string]string) error {
 	for name, namespace := range prefixes {
-		if !ValidPrefix(name) || !ValidIRI(namespace) {
+		if !validPrefix(name) || !ValidIRI(namespace) {
 			return fmt.Errorf("cannot declare the prefix %q for %q: expected a name without a colon, and an absolute IRI", name, namespace)
 		}
 	}

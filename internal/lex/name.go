@@ -52,8 +52,8 @@ func ValidLocalName(s string) bool { return s == "" || ValidLabel(s) }
 // ValidVariable reports whether s can follow the "?" of a variable.
 func ValidVariable(s string) bool { return isName(s, isNameStart) && !strings.ContainsAny(s, ".-") }
 
-// ValidPrefix reports whether s can stand before the colon of a prefixed name.
-func ValidPrefix(s string) bool {
+// validPrefix reports whether s can stand before the colon of a prefixed name.
+func validPrefix(s string) bool {
 	return s == "" || isName(s, isNameBase) && !strings.HasSuffix(s, ".")
 }
 
@@ -63,10 +63,10 @@ func ValidNCName(s string) bool {
 }
 
 // ValidLanguage reports whether tag has the form of a language tag.
-func ValidLanguage(tag string) bool { return tag != "" && LanguageLength(tag) == len(tag) }
+func ValidLanguage(tag string) bool { return tag != "" && languageLength(tag) == len(tag) }
 
-// LanguageLength returns the length of the language tag that s starts with.
-func LanguageLength(s string) int {
+// languageLength returns the length of the language tag that s starts with.
+func languageLength(s string) int {
 	end := 0
 	for end < len(s) && isLetter(s[end]) {
 		end++

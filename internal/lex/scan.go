@@ -152,7 +152,7 @@ func lineEndAt(s string) string {
 }
 
 func (l *Lexer) scanAtWord(start int) (Token, int, *fault) {
-	end := start + 1 + LanguageLength(l.window[start+1:])
+	end := start + 1 + languageLength(l.window[start+1:])
 	l.byteAt(end + 1)
 	if end == start+1 {
 		return Token{}, end, &fault{end, "expected a language tag after '@'"}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/task"
 	"github.com/base/base/internal/tiers"
 )
@@ -20,23 +21,20 @@ type Follower struct {
 }
 
 // Followers returns the files that follow the workspace's ledger. It takes no lock.
-func Followers(ctx context.Context, set *tiers.Set) (followers []Follower, err error) {
-	tier := set.Workspace
-	if tier == nil {
+func Followers(ctx context.Context, set *tiers.Set) ([]Follower, error) {
+	if set.Workspace == nil {
 		return nil, nil
 	}
-	if revision, err := tier.Revision(); revision == "" { // a View might adopt first
-		return nil, err
-	}
-	err = tier.View(ctx, func(tx *graph.Tx) error {
-		rows, err := statements.Select(ctx, "mirrors.rq", nil, tx)
-		for _, row := range rows {
-			if checkout := cmp.Or(tier.Absolute(row.Text("checkout")), tier.Root()); sharesTier(checkout, tier) {
-				followers = append(followers, Follower{checkout, row.Text("path")})
-			}
+	return node.Peek(ctx, set.Workspace, readFollowers)
+}
+
+func readFollowers(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (followers []Follower, err error) {
+	rows, err := statements.Select(ctx, "mirrors.rq", nil, tx)
+	for _, row := range rows {
+		if checkout := cmp.Or(tier.Absolute(row.Text("checkout")), tier.Root()); sharesTier(checkout, tier) {
+			followers = append(followers, Follower{checkout, row.Text("path")})
 		}
-		return err
-	})
+	}
 	return followers, err
 }
 

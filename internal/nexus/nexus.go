@@ -103,46 +103,40 @@ func newestFirst(a, b Entry) int {
 	return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Slug, b.Slug))
 }
 
-// List returns every report, newest first.
+func readAll(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Entry, error) {
+	return selectEntries(ctx, tier, tx, "list.rq", nil)
+}
+
+// List returns every report, newest first, as [node.List] does.
 func (s Service) List(ctx context.Context) ([]Entry, error) {
-	var all []Entry
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		err := tier.View(ctx, func(tx *graph.Tx) error {
-			entries, err := selectEntries(ctx, tier, tx, "list.rq", nil)
-			all = append(all, entries...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
+	all, err := node.List(ctx, s.Tiers.Reading(s.Global), readAll)
 	slices.SortStableFunc(all, newestFirst)
-	return all, nil
+	return all, err
 }
 
 // find returns the reports that a slug or a task id names, newest first, from
 // the first tier that has any. It also says whether a later tier has some.
 func (s Service) find(ctx context.Context, ref string) (found []Entry, alsoGlobal bool, err error) {
-	all, err := s.List(ctx)
+	named := func(e Entry) bool { return ref != "" && (e.Slug == ref || e.TaskID == ref) }
+	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), readAll, named)
 	if err != nil {
 		return nil, false, err
 	}
 	var known []string
-	byTier := map[*tiers.Tier][]Entry{}
 	for _, e := range all {
-		known = append(known, e.Slug, cmp.Or(e.TaskID, e.Slug))
-		if ref != "" && (e.Slug == ref || e.TaskID == ref) {
-			byTier[e.tier] = append(byTier[e.tier], e)
+		switch {
+		case !named(e):
+			known = append(known, e.Slug, cmp.Or(e.TaskID, e.Slug))
+		case len(found) == 0 || e.tier == found[0].tier:
+			found = append(found, e)
+		default:
+			alsoGlobal = true
 		}
 	}
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		if found := byTier[tier]; found != nil {
-			return found, len(byTier) > 1, nil
-		}
+	if len(found) == 0 {
+		return nil, false, plain.WithHint(node.Unknown(kind, ref, nil), cmp.Or(plain.DidYouMean(ref, known), "see base nexus list"))
 	}
-	slices.Sort(known)
-	hint := cmp.Or(plain.DidYouMean(ref, slices.Compact(known)), "see base nexus list")
-	return nil, false, plain.WithHint(node.Unknown(kind, ref, nil), hint)
+	return found, alsoGlobal, nil
 }
 
 // Load returns the newest report that a slug or a task id names, or with no ref

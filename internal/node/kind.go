@@ -15,15 +15,26 @@ import (
 	"github.com/base/base/query"
 )
 
-//go:embed of-class.rq taken.rq
+//go:embed *.rq
 var kindFiles embed.FS
 
 var kindStatements = Statements{Files: &kindFiles}
 
-// Kind is a class of nodes whose slugs are made from their text.
+// Kind is a class of nodes that are named by slugs.
 type Kind struct {
 	Name  string // in IRIs and messages: "reminder"
 	Class string // the ops: class: "Reminder"
+}
+
+// All returns every node of the kind.
+func (k Kind) All(ctx context.Context, tx *graph.Tx) ([]*Node, error) {
+	return kindStatements.Nodes(ctx, "all.rq", query.Bindings{"class": ops.IRI(k.Class)}, tx)
+}
+
+// Taken reports whether a node has the IRI.
+func Taken(ctx context.Context, tx *graph.Tx, iri rdf.Term) (bool, error) {
+	rows, err := kindStatements.Select(ctx, "taken.rq", query.Bindings{"node": iri}, tx)
+	return len(rows) > 0, err
 }
 
 // NewIRI returns an IRI for a new node with this text. Where the plain slug is
@@ -33,7 +44,7 @@ func (k Kind) NewIRI(ctx context.Context, tx *graph.Tx, text string) (rdf.Term, 
 	for slug, sum := stem, uint32(0); ; {
 		if slug != "" {
 			iri := IRI(k.Name, slug)
-			if rows, err := kindStatements.Select(ctx, "taken.rq", query.Bindings{"node": iri}, tx); len(rows) == 0 {
+			if taken, err := Taken(ctx, tx, iri); !taken {
 				return iri, err
 			}
 		}
@@ -46,6 +57,7 @@ func (k Kind) NewIRI(ctx context.Context, tx *graph.Tx, text string) (rdf.Term, 
 type Place struct {
 	Tier       *tiers.Tier
 	IRI        rdf.Term
+	Slug       string
 	AlsoGlobal bool // the global tier holds the slug too
 }
 
@@ -61,45 +73,43 @@ func (p Place) Lines(done string) []string {
 // Change runs change in a write transaction on the first of the tiers that
 // holds a slug. If none does, the error is Unknown's.
 func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, change func(Place, *graph.Tx) error) (Place, error) {
-	var place Place
-	var known []string
-	for _, tier := range reading {
-		err := tier.View(ctx, func(tx *graph.Tx) error {
-			iri, slugs, err := k.find(ctx, tx, slug)
-			known = append(known, slugs...)
-			if place.Tier != nil {
-				place.AlsoGlobal = !iri.IsZero()
-			} else if !iri.IsZero() {
-				place = Place{Tier: tier, IRI: iri}
-			}
-			return err
-		})
-		if err != nil && place.Tier == nil { // a fault in a later tier is no reason to refuse
-			return place, err
-		}
+	places, err := Search(ctx, reading, k.places, func(p Place) bool { return p.Slug == slug })
+	if err != nil {
+		return Place{}, err
 	}
-	if place.Tier == nil {
-		return place, Unknown(k.Name, slug, known)
+	place, err := k.pick(places, slug)
+	if err != nil {
+		return place, err
 	}
 	return place, place.Tier.Update(ctx, func(tx *graph.Tx) error {
-		iri, slugs, err := k.find(ctx, tx, slug)
+		places, err := k.places(ctx, place.Tier, tx)
 		if err != nil {
 			return err
 		}
-		if iri.IsZero() { // removed since the look above
-			return Unknown(k.Name, slug, slugs)
+		if _, err := k.pick(places, slug); err != nil { // removed since the look above
+			return err
 		}
 		return change(place, tx)
 	})
 }
 
-func (k Kind) find(ctx context.Context, tx *graph.Tx, slug string) (iri rdf.Term, slugs []string, err error) {
+func (k Kind) places(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Place, error) {
 	rows, err := kindStatements.Select(ctx, "of-class.rq", query.Bindings{"class": ops.IRI(k.Class)}, tx)
-	for _, row := range rows {
-		slugs = append(slugs, Slug(k.Name, row.Get("node")))
+	places := make([]Place, len(rows))
+	for i, row := range rows {
+		places[i] = Place{Tier: tier, IRI: row.Get("node"), Slug: Slug(k.Name, row.Get("node"))}
 	}
-	if i := slices.Index(slugs, slug); i >= 0 {
-		iri = rows[i].Get("node")
+	return places, err
+}
+
+func (k Kind) pick(places []Place, slug string) (Place, error) {
+	var known []string
+	for _, place := range places {
+		if place.Slug == slug {
+			place.AlsoGlobal = slices.ContainsFunc(places, func(p Place) bool { return p.Slug == slug && p.Tier != place.Tier })
+			return place, nil
+		}
+		known = append(known, place.Slug)
 	}
-	return iri, slugs, err
+	return Place{}, Unknown(k.Name, slug, known)
 }

@@ -1,8 +1,3 @@
-// Package node holds what every kind of node shares: names, times, the due rule,
-// and running the SPARQL that a package embeds. What the tiers need too is in [ops].
-//
-// Declare a [Statements] over the package's .rq and .ru files, name nodes with
-// [IRI], and read them back with [Statements.Nodes].
 package node
 
 import (
@@ -17,16 +12,6 @@ import (
 	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 )
-
-// Prefixes returns the prefixes that every statement, and every user's query, knows.
-func Prefixes() map[string]string {
-	return map[string]string{
-		"ops":  ops.Namespace,
-		"rdf":  rdf.RDFNamespace,
-		"rdfs": rdf.RDFSNamespace,
-		"xsd":  rdf.XSDNamespace,
-	}
-}
 
 // IRI names the node of a kind ("handoff", "note") that has a slug. The slug may
 // be any text: what an IRI cannot hold is percent-encoded.
@@ -79,13 +64,4 @@ func Unknown(kind, slug string, known []string) error {
 		hint = "see base " + kind + " list"
 	}
 	return plain.WithHint(fmt.Errorf("%w %s: '%s'", ErrUnknown, kind, slug), hint)
-}
-
-// Optional is a string parameter that is left unbound when it is empty, so that
-// the triples which use it are not written.
-func Optional(text string) rdf.Term {
-	if text == "" {
-		return rdf.Term{}
-	}
-	return rdf.String(text)
 }

@@ -1,3 +1,9 @@
+// Package node holds what every kind of node shares: names, times, the due rule,
+// reading both tiers, and running the SPARQL that a package embeds. What the
+// tiers need too is in [ops].
+//
+// Declare a [Statements] over the package's .rq and .ru files, name nodes with
+// [IRI], and read them back with [Statements.Nodes], across tiers with [List].
 package node
 
 import (

@@ -94,3 +94,22 @@ func prepared[T any](files fs.FS, cache *sync.Map, name string, prepare func(str
 	cache.Store(name, statement)
 	return statement, nil
 }
+
+// Prefixes returns the prefixes that every statement, and every user's query, knows.
+func Prefixes() map[string]string {
+	return map[string]string{
+		"ops":  ops.Namespace,
+		"rdf":  rdf.RDFNamespace,
+		"rdfs": rdf.RDFSNamespace,
+		"xsd":  rdf.XSDNamespace,
+	}
+}
+
+// Optional is a string parameter that is left unbound when it is empty, so that
+// the triples which use it are not written.
+func Optional(text string) rdf.Term {
+	if text == "" {
+		return rdf.Term{}
+	}
+	return rdf.String(text)
+}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,14 +47,19 @@ func ParseKind(name string) (Kind, error) {
 	return kind, nil
 }
 
-const active = "active"
+// The statuses. An adopted note may have any other.
+const (
+	active     = "active"
+	resolved   = "resolved"
+	superseded = "superseded"
+)
 
 // Note is one note in one tier.
 type Note struct {
 	Slug      string    `json:"slug"`
 	Text      string    `json:"text"`
 	Kind      Kind      `json:"kind"`
-	Status    string    `json:"status"` // active, resolved or superseded
+	Status    string    `json:"status"`
 	Tier      string    `json:"tier"`
 	CreatedAt time.Time `json:"createdAt,omitzero"`
 }
@@ -79,77 +83,13 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind 
 	return b["node"], statements.Update(ctx, "add.ru", b, tx)
 }
 
-// Service runs the note verbs.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
-
-// Change is the note that a verb acted on.
-type Change struct {
-	Slug   string `json:"slug"`
-	Status string `json:"status"`
-	Tier   string `json:"tier"`
-	lines  []string
-}
-
-// Lines says what was done.
-func (c *Change) Lines() []string { return c.lines }
-
-// Add is Put on the tier being written.
-func (s Service) Add(ctx context.Context, text string, kind Kind) (*Change, error) {
-	if text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD")); plain.Line(text) == "" {
-		return nil, errors.New("a note needs some text")
+func read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
+	nodes, err := nodeKind.All(ctx, tx)
+	notes := make([]Note, len(nodes))
+	for i, n := range nodes {
+		notes[i] = decode(n, tier)
 	}
-	tier, err := s.Tiers.Writing(s.Global)
-	if err != nil {
-		return nil, err
-	}
-	var iri rdf.Term
-	err = tier.Update(ctx, func(tx *graph.Tx) (err error) {
-		iri, err = Put(ctx, tier, tx, text, kind, s.Now)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	slug := node.Slug(nodeKind.Name, iri)
-	return &Change{slug, active, tier.Name(), []string{fmt.Sprintf("Note added as %s (slug: %s)", kind, slug)}}, nil
-}
-
-// Resolve stops a note surfacing, and keeps it.
-func (s Service) Resolve(ctx context.Context, slug string) (*Change, error) {
-	place, err := nodeKind.Change(ctx, s.Tiers.Reading(s.Global), slug, func(p node.Place, tx *graph.Tx) error {
-		return statements.Update(ctx, "resolve.ru", query.Bindings{"node": p.IRI, "graph": p.Tier.Graph(), "now": node.Time(s.Now)}, tx)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Change{slug, "resolved", place.Tier.Name(), place.Lines(fmt.Sprintf("Note '%s' resolved", slug))}, nil
-}
-
-// List returns the active notes, or all of them, newest first. A kind narrows
-// it unless it is "". If one tier cannot be read, it returns the other's with the error.
-func (s Service) List(ctx context.Context, kind Kind, all bool) ([]Note, error) {
-	var notes []Note
-	var fault error
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		err := tier.View(ctx, func(tx *graph.Tx) error {
-			nodes, err := statements.Nodes(ctx, "list.rq", nil, tx)
-			for _, n := range nodes {
-				if note := decode(n, tier); (all || note.Status == active) && (kind == "" || kind == note.Kind) {
-					notes = append(notes, note)
-				}
-			}
-			return err
-		})
-		fault = cmp.Or(fault, err)
-	}
-	slices.SortStableFunc(notes, func(a, b Note) int {
-		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Slug, b.Slug))
-	})
-	return notes, fault
+	return notes, err
 }
 
 func decode(n *node.Node, tier *tiers.Tier) Note {
@@ -159,7 +99,7 @@ func decode(n *node.Node, tier *tiers.Tier) Note {
 		Tier: tier.Name(), CreatedAt: n.Earliest("createdAt"),
 	}
 	if n.Text("supersededBy") != "" { // the original did not always set the status too
-		note.Status = "superseded"
+		note.Status = superseded
 	}
 	return note
 }

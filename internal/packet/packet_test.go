@@ -33,8 +33,8 @@ func TestFilesShrinkAndWordsStay(t *testing.T) {
 		t.Fatal(err)
 	}
 	fields := p.Fields()
-	if size := p.Size(); size > MaxBytes || size < MaxBytes-30 {
-		t.Errorf("size %d, want just within %d", size, MaxBytes)
+	if size := p.Size(); size > maxBytes || size < maxBytes-30 {
+		t.Errorf("size %d, want just within %d", size, maxBytes)
 	}
 	if last, want := fields.Files[len(p.Files)], fmt.Sprintf("... %d more changed files", 2000-len(p.Files)); last != want {
 		t.Errorf("the list ends with %q, want %q", last, want)
@@ -52,7 +52,7 @@ func TestTooManyWordsAreRefused(t *testing.T) {
 	if _, err := s.Write(t.Context(), Words{Summary: "kept"}); err != nil {
 		t.Fatal(err)
 	}
-	_, err := s.Write(t.Context(), Words{Summary: "short", Dont: []string{strings.Repeat("x", MaxBytes), "y"}})
+	_, err := s.Write(t.Context(), Words{Summary: "short", Dont: []string{strings.Repeat("x", maxBytes), "y"}})
 	if hint := plain.HintOf(err); !strings.HasSuffix(hint, "from the 2 --dont entries (8193 bytes) or --summary (5 bytes)") {
 		t.Errorf("got %v, with the hint %q", err, hint)
 	}

@@ -68,7 +68,7 @@ func (s Service) Preview(ctx context.Context) (*Fields, string, error) {
 func (s Service) Obstacle(ctx context.Context, p *Packet) string {
 	root, repo := s.root()
 	switch {
-	case p.Root == validText(root):
+	case p.Root == plain.Valid(root):
 	case !files.IsDir(p.Root):
 		return fmt.Sprintf("its root, %s, is no longer a folder", quoted(p.Root))
 	default:
@@ -95,7 +95,7 @@ func (s Service) remoteWarning(ctx context.Context, p *Packet) string {
 		return ""
 	}
 	remote, err := repo.Remote(ctx)
-	if err != nil || validText(remote) == p.Remote {
+	if err != nil || plain.Valid(remote) == p.Remote {
 		return ""
 	}
 	if remote == "" {

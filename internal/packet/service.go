@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/git"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/tiers"
 )
@@ -46,7 +48,7 @@ type Written struct {
 // Write records a packet in the workspace tier, or else the global one, in place
 // of the checkout's pending one.
 func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
-	p := &Packet{Words: words.cleaned(), Created: s.Now, Expires: s.Now.Add(Lifetime)}
+	p := &Packet{Words: words.cleaned(), Created: s.Now, Expires: s.Now.Add(lifetime)}
 	written := &Written{Packet: p}
 	if err := s.observe(ctx, p); err != nil { // the words matter more than what git can say again
 		written.Warnings = append(written.Warnings, fmt.Errorf("the changed files were not recorded: %w", err))
@@ -76,32 +78,32 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 // observe fills in what the folder and git can tell.
 func (s Service) observe(ctx context.Context, p *Packet) error {
 	root, repo := s.root()
-	p.Root, p.Dir = validText(root), validText(s.Tiers.Dir)
+	p.Root, p.Dir = plain.Valid(root), plain.Valid(s.Tiers.Dir)
 	if repo == nil {
 		return nil
 	}
 	if at := repo.Position(ctx); at.Head != "" {
-		p.Branch, p.Head = validText(at.Branch), at.Head
+		p.Branch, p.Head = plain.Valid(at.Branch), at.Head
 	}
 	changed, err := repo.Changed(ctx)
 	if err != nil {
 		return err
 	}
 	for _, path := range changed {
-		p.Files = append(p.Files, validText(path))
+		// A new workspace's own folder is untracked, and no part of the work.
+		if s.Tiers.Workspace == nil || filepath.Join(root, path) != s.Tiers.Workspace.Dir() {
+			p.Files = append(p.Files, plain.Valid(path))
+		}
 	}
 	remote, err := repo.Remote(ctx)
-	p.Remote = validText(remote)
+	p.Remote = plain.Valid(remote)
 	return err
 }
 
 // dropElsewhere removes what is pending for the checkout in the other tier, as
 // when a packet was written before the workspace was made.
 func (s Service) dropElsewhere(ctx context.Context, written *Written) error {
-	for _, tier := range s.Tiers.Reading(false) {
-		if tier == written.place.tier {
-			continue
-		}
+	for _, tier := range node.Others(s.Tiers, written.place.tier) {
 		packets, err := s.packetsIn(ctx, tier)
 		if newestPending(packets, s.Now) == nil {
 			return err
@@ -117,17 +119,10 @@ func (s Service) dropElsewhere(ctx context.Context, written *Written) error {
 	return nil
 }
 
-// packetsIn takes no lock. It passes over a tier with no store, which a View
-// might have to adopt first.
-func (s Service) packetsIn(ctx context.Context, tier *tiers.Tier) (packets []*Packet, err error) {
-	if revision, err := tier.Revision(); revision == "" {
-		return nil, err
-	}
-	err = tier.View(ctx, func(tx *graph.Tx) error {
-		packets, err = s.slot(tier).read(ctx, tx)
-		return err
+func (s Service) packetsIn(ctx context.Context, tier *tiers.Tier) ([]*Packet, error) {
+	return node.Peek(ctx, tier, func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]*Packet, error) {
+		return s.slot(tier).read(ctx, tx)
 	})
-	return packets, err
 }
 
 // State is a checkout's packets. Each is nil when there is none.

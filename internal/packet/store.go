@@ -14,6 +14,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
@@ -42,7 +43,7 @@ func slotFor(set *tiers.Set, tier *tiers.Tier, root string) slot {
 	if relative, err := filepath.Rel(tier.Root(), root); err == nil && tier == set.Workspace {
 		root = relative
 	}
-	return slot{tier, rdf.String(validText(filepath.ToSlash(root)))}
+	return slot{tier, rdf.String(plain.Valid(filepath.ToSlash(root)))}
 }
 
 // lists pairs each of a packet's lists with the ops:kind of its entries.
@@ -77,7 +78,7 @@ func decode(n *node.Node, tier *tiers.Tier) *Packet {
 		Consumed: n.Latest("consumedAt"), place: place{tier, n.IRI},
 	}
 	if p.Expires.IsZero() {
-		p.Expires = p.Created.Add(Lifetime)
+		p.Expires = p.Created.Add(lifetime)
 	}
 	return p
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Near returns up to three candidates that word may have been meant for, best
+// nearMatches returns up to three candidates that word may have been meant for, best
 // first: those a few slips away, then those that contain it.
-func Near(word string, candidates []string) []string {
+func nearMatches(word string, candidates []string) []string {
 	type match struct {
 		text  string
 		slips int
@@ -29,23 +29,23 @@ func Near(word string, candidates []string) []string {
 		return cmp.Or(cmp.Compare(a.slips, b.slips), cmp.Compare(a.text, b.text))
 	})
 	matches = slices.Compact(matches)
-	var near []string
+	var nearest []string
 	for _, m := range matches[:min(3, len(matches))] {
-		near = append(near, m.text)
+		nearest = append(nearest, m.text)
 	}
-	return near
+	return nearest
 }
 
-// DidYouMean words the result of [Near] as a hint, or returns "" when nothing is near.
+// DidYouMean words the result of nearMatches as a hint, or returns "" when nothing is near.
 func DidYouMean(word string, candidates []string) string {
-	near := Near(word, candidates)
-	if len(near) == 0 {
+	nearest := nearMatches(word, candidates)
+	if len(nearest) == 0 {
 		return ""
 	}
-	for i := range near {
-		near[i] = Quote(near[i])
+	for i := range nearest {
+		nearest[i] = Quote(nearest[i])
 	}
-	return "did you mean " + strings.Join(near, " or ") + "?"
+	return "did you mean " + strings.Join(nearest, " or ") + "?"
 }
 
 // slips counts the insertions, deletions, changes and swaps between a and b.

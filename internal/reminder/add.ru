@@ -2,7 +2,7 @@
 DELETE { GRAPH ?g { ?node ?property ?old } ?node ?property ?old }
 WHERE {
   VALUES ?property { ops:name ops:resurfaceAt ops:dueDate ops:snoozedAt ops:warnedAt
-                     ops:status ops:archivedAt ops:archivedReason ops:lastActive ops:updatedAt }
+                     ops:status ops:archivedAt ops:archivedReason ops:deferredAt ops:deferredReason ops:lastActive ops:updatedAt }
   { GRAPH ?g { ?node ?property ?old } } UNION { ?node ?property ?old }
 } ;
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"slices"
 	"time"
 
@@ -24,17 +23,15 @@ var statements = node.Statements{Files: &sparql}
 
 var kind = node.Kind{Name: "reminder", Class: "Reminder"}
 
-// ErrOneTime reports a reminder given no time, or several.
-var ErrOneTime = errors.New("a reminder needs exactly one of --in, --at and --due")
-
 // Status says whether a reminder can surface. An open one does once it is due.
 type Status string
 
-// The statuses, which are a handoff's.
+// The statuses. Only Archived is stored.
 const (
 	Open     Status = "open"
 	Snoozed  Status = "snoozed"
 	Archived Status = "archived"
+	Removed  Status = "removed" // in a Change
 )
 
 // Reminder is one reminder in one tier.
@@ -44,6 +41,8 @@ type Reminder struct {
 	Status      Status    `json:"status"`
 	Tier        string    `json:"tier"`
 	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"` // zero when unreadable, which counts as due
+	// Deferred marks a reminder that the original parked: it is snoozed with no end.
+	Deferred bool `json:"deferred,omitempty"`
 
 	iri rdf.Term
 }
@@ -59,20 +58,20 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, no
 		// The original left two clocks on a reminder that was added twice, and rang at the first.
 		r := Reminder{Slug: node.Slug(kind.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), iri: n.IRI}
 		r.Name = cmp.Or(n.Text("name"), r.Slug)
-		if n.Has("status", string(Archived)) {
+		switch {
+		case n.Has("status", string(Archived)):
 			r.Status = Archived
-		} else if n.Text("snoozedAt") != "" && !node.Due(r.ResurfaceAt, now) {
+		case n.Has("status", "deferred"):
+			r.Status, r.Deferred = Snoozed, true
+		case n.Text("snoozedAt") != "" && !node.Due(r.ResurfaceAt, now):
 			r.Status = Snoozed
 		}
 		reminders = append(reminders, r)
 	}
-	Sort(reminders)
+	slices.SortStableFunc(reminders, soonestFirst)
 	return reminders, nil
 }
 
-// Sort puts the most overdue first.
-func Sort(reminders []Reminder) {
-	slices.SortStableFunc(reminders, func(a, b Reminder) int {
-		return cmp.Or(a.ResurfaceAt.Compare(b.ResurfaceAt), cmp.Compare(a.Slug, b.Slug))
-	})
+func soonestFirst(a, b Reminder) int {
+	return cmp.Or(a.ResurfaceAt.Compare(b.ResurfaceAt), cmp.Compare(a.Slug, b.Slug))
 }

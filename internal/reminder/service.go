@@ -1,7 +1,6 @@
 package reminder
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,27 +32,19 @@ type Change struct {
 // Lines says what was done.
 func (c *Change) Lines() []string { return c.lines }
 
-// List returns the reminders of the tiers being read. If one tier cannot be
-// read, it returns the other's with the error.
+// List returns the reminders of the tiers being read, as [node.List] does.
 func (s Service) List(ctx context.Context, archived bool) ([]Reminder, error) {
-	var all []Reminder
-	var fault error
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		err := tier.View(ctx, func(tx *graph.Tx) error {
-			reminders, err := Read(ctx, tier, tx, archived, s.Now)
-			all = append(all, reminders...)
-			return err
-		})
-		fault = cmp.Or(fault, err)
-	}
-	Sort(all)
-	return all, fault
+	all, err := node.List(ctx, s.Tiers.Reading(s.Global), func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Reminder, error) {
+		return Read(ctx, tier, tx, archived, s.Now)
+	})
+	slices.SortStableFunc(all, soonestFirst)
+	return all, err
 }
 
 // Add sets a reminder. One of the same name, whatever its case and spacing, is
 // moved to the new time and reopened.
 func (s Service) Add(ctx context.Context, name string, at time.Time) (*Change, error) {
-	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); plain.Line(name) == "" {
+	if name = plain.Trimmed(name); plain.Line(name) == "" {
 		return nil, errors.New("a reminder needs a name")
 	}
 	tier, err := s.Tiers.Writing(s.Global)
@@ -116,7 +107,7 @@ func (s Service) change(ctx context.Context, slug, done, update string, b query.
 		if err := statements.Update(ctx, update, b, tx); err != nil {
 			return err
 		}
-		c.Reminder = Reminder{Slug: slug, Status: "removed", Tier: p.Tier.Name()}
+		c.Reminder = Reminder{Slug: slug, Status: Removed, Tier: p.Tier.Name()}
 		after, err := Read(ctx, p.Tier, tx, true, s.Now)
 		if i := slices.IndexFunc(after, func(r Reminder) bool { return r.iri == p.IRI }); i >= 0 {
 			c.Reminder = after[i]

@@ -2,7 +2,7 @@
 DELETE { GRAPH ?g { ?node ?property ?old } ?node ?property ?old }
 WHERE {
   VALUES ?property { ops:resurfaceAt ops:snoozedAt ops:warnedAt
-                     ops:status ops:archivedAt ops:archivedReason ops:updatedAt }
+                     ops:status ops:archivedAt ops:archivedReason ops:deferredAt ops:deferredReason ops:updatedAt }
   { GRAPH ?g { ?node ?property ?old } } UNION { ?node ?property ?old }
 } ;
 

@@ -1,6 +1,6 @@
 DELETE { GRAPH ?g { ?node ?property ?old } ?node ?property ?old }
 WHERE {
-  VALUES ?property { ops:status ops:archivedAt ops:archivedReason ops:updatedAt }
+  VALUES ?property { ops:status ops:archivedAt ops:archivedReason ops:deferredAt ops:deferredReason ops:updatedAt }
   { GRAPH ?g { ?node ?property ?old } } UNION { ?node ?property ?old }
 } ;
 

@@ -1,6 +1,7 @@
 package reminder
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -61,7 +62,7 @@ func parseDuration(text string) (time.Duration, bool) {
 
 // At reads a moment in RFC 3339, or as a date and time in zone.
 func At(text string, zone *time.Location) (time.Time, error) {
-	if t, err := Due(text, zone); err == nil {
+	if t, err := startOfDay(text, zone); err == nil {
 		return t, nil
 	}
 	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
@@ -83,9 +84,9 @@ func notEarly(t, asWritten time.Time) time.Time {
 // firstYear keeps out slips such as 0026, and the zero time, which means unknown.
 const firstYear = 1970
 
-// Due returns the first moment of a date in zone. That is midnight, unless
+// startOfDay returns the first moment of a date in zone. That is midnight, unless
 // the clocks skip it that night.
-func Due(text string, zone *time.Location) (time.Time, error) {
+func startOfDay(text string, zone *time.Location) (time.Time, error) {
 	date, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
 	if err != nil || date.Year() < firstYear {
 		return time.Time{}, unreadable("date", text)
@@ -96,7 +97,7 @@ func Due(text string, zone *time.Location) (time.Time, error) {
 		return end, nil
 	}
 	if before := start.Add(-time.Second); before.Format(time.DateOnly) == date.Format(time.DateOnly) {
-		return Due(text, time.FixedZone(before.Zone())) // midnight came twice
+		return startOfDay(text, time.FixedZone(before.Zone())) // midnight came twice
 	}
 	return t, nil
 }
@@ -109,7 +110,10 @@ func When(in, at, due string, now time.Time) (time.Time, error) {
 	case at != "" && in+due == "":
 		return At(at, now.Location())
 	case due != "" && in+at == "":
-		return Due(due, now.Location())
+		return startOfDay(due, now.Location())
 	}
 	return time.Time{}, plain.WithHint(ErrOneTime, timeForms)
 }
+
+// ErrOneTime reports a reminder given no time, or several.
+var ErrOneTime = errors.New("a reminder needs exactly one of --in, --at and --due")

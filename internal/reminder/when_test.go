@@ -25,7 +25,7 @@ func TestDueIsTheFirstMomentOfTheLocalDay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Due(c.want[:10], zone); err != nil || got.Format(time.RFC3339) != c.want {
+		if got, err := startOfDay(c.want[:10], zone); err != nil || got.Format(time.RFC3339) != c.want {
 			t.Errorf("%s: got %v, %v, want %s", c.zone, got, err, c.want)
 		}
 	}

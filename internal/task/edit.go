@@ -28,6 +28,12 @@ func (e *edit) set(property string, value rdf.Term) {
 	e.add(property, value)
 }
 
+func (e *edit) setIfGiven(property, text string) {
+	if text != "" {
+		e.set(property, rdf.String(text))
+	}
+}
+
 func (e *edit) add(property string, value rdf.Term) {
 	e.run("add.ru", property, value)
 }

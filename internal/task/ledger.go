@@ -64,18 +64,23 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (*Ledger, error) 
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := statements.Nodes(ctx, "list.rq", nil, tx)
+	tasks, err := readTasks(ctx, tier, tx)
 	if err != nil {
 		return nil, err
 	}
-	ledger := &Ledger{Plan: plan}
+	return &Ledger{plan, tasks}, nil
+}
+
+func readTasks(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Task, error) {
+	nodes, err := nodeKind.All(ctx, tx)
+	var tasks []Task
 	for _, n := range nodes {
-		ledger.Tasks = append(ledger.Tasks, decode(n, tier))
+		tasks = append(tasks, decode(n, tier))
 	}
-	slices.SortFunc(ledger.Tasks, func(a, b Task) int {
+	slices.SortFunc(tasks, func(a, b Task) int {
 		return cmp.Or(cmp.Compare(a.Number, b.Number), a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Slug, b.Slug))
 	})
-	return ledger, nil
+	return tasks, err
 }
 
 // With returns the tasks that have a status.

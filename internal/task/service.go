@@ -63,7 +63,7 @@ func (s Service) Start(ctx context.Context, ref string) (*Change, error) {
 
 // Done completes a task. The result, if not "", says what came of it.
 func (s Service) Done(ctx context.Context, ref, result string) (*Change, error) {
-	return s.move(ctx, ref, "completed", Task{Status: Completed, Result: clean(result)})
+	return s.move(ctx, ref, "completed", Task{Status: Completed, Result: plain.Trimmed(result)})
 }
 
 // Block marks a task as unable to go on.
@@ -71,7 +71,7 @@ func (s Service) Block(ctx context.Context, ref, reason string) (*Change, error)
 	if plain.Line(reason) == "" {
 		return nil, errors.New("a blocked task needs a reason")
 	}
-	return s.move(ctx, ref, "blocked", Task{Status: Blocked, Reason: clean(reason)})
+	return s.move(ctx, ref, "blocked", Task{Status: Blocked, Reason: plain.Trimmed(reason)})
 }
 
 func (s Service) move(ctx context.Context, ref, done string, to Task) (*Change, error) {
@@ -102,7 +102,7 @@ func (s Service) move(ctx context.Context, ref, done string, to Task) (*Change, 
 // slugOf turns a task's number into its slug. A slug wins over a number.
 func (s Service) slugOf(ctx context.Context, ref string) (string, error) {
 	if number, _ := strconv.Atoi(ref); number > 0 {
-		tasks, err := s.List(ctx)
+		tasks, err := node.Search(ctx, s.Tiers.Reading(s.Global), readTasks, func(t Task) bool { return t.Slug == ref || t.Number == number })
 		if err != nil || slices.ContainsFunc(tasks, func(t Task) bool { return t.Slug == ref }) {
 			return ref, err
 		}
@@ -121,25 +121,14 @@ func readTask(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, iri rdf.Term)
 	return decode(nodes[0], tier), err
 }
 
-// List returns every task in ledger order, the workspace's first.
+// List returns every task in ledger order, as [node.List] does.
 func (s Service) List(ctx context.Context) ([]Task, error) {
-	var tasks []Task
-	for _, tier := range s.Tiers.Reading(s.Global) {
-		ledger, err := view(ctx, tier)
-		if err != nil {
-			return nil, err
-		}
-		tasks = append(tasks, ledger.Tasks...)
-	}
-	return tasks, nil
+	return node.List(ctx, s.Tiers.Reading(s.Global), readTasks)
 }
 
 // Ledger returns the workspace's ledger, or else the global tier's.
-func (s Service) Ledger(ctx context.Context) (*Ledger, error) {
-	return view(ctx, s.Tiers.Reading(s.Global)[0])
-}
-
-func view(ctx context.Context, tier *tiers.Tier) (ledger *Ledger, err error) {
+func (s Service) Ledger(ctx context.Context) (ledger *Ledger, err error) {
+	tier := s.Tiers.Reading(s.Global)[0]
 	err = tier.View(ctx, func(tx *graph.Tx) error {
 		ledger, err = Read(ctx, tier, tx)
 		return err
@@ -165,7 +154,7 @@ func (s Service) SetPlan(ctx context.Context, change func(*Plan)) (ledger *Ledge
 		}
 		e := edit{ctx: ctx, tier: tier, tx: tx, node: planIRI(), now: s.Now}
 		for _, field := range ledger.Plan.fields() {
-			*field.value = clean(*field.value)
+			*field.value = plain.Trimmed(*field.value)
 			e.set(field.property, node.Optional(*field.value))
 		}
 		e.stamp()

@@ -24,8 +24,8 @@ const (
 	UT = "http://www.w3.org/2009/sparql/tests/test-update#"
 )
 
-// Site is the IRI of the top folder of the suites.
-const Site = "https://w3c.github.io/rdf-tests/"
+// site is the IRI of the top folder of the suites.
+const site = "https://w3c.github.io/rdf-tests/"
 
 // Test is an entry of a manifest.
 type Test struct {
@@ -42,7 +42,7 @@ type Test struct {
 func Manifest(t testing.TB, file string) []Test {
 	t.Helper()
 	var tests []Test
-	for _, manifest := range NewGraph(Quads(t, Site+file)).Instances(MF + "Manifest") {
+	for _, manifest := range NewGraph(Quads(t, site+file)).Instances(MF + "Manifest") {
 		for _, entry := range manifest.Get(MF + "entries").List() {
 			tests = append(tests, Test{
 				Node:   entry,
@@ -53,7 +53,7 @@ func Manifest(t testing.TB, file string) []Test {
 			})
 		}
 		for _, included := range manifest.Get(MF + "include").List() {
-			tests = append(tests, Manifest(t, strings.TrimPrefix(included.Value(), Site))...)
+			tests = append(tests, Manifest(t, strings.TrimPrefix(included.Value(), site))...)
 		}
 	}
 	if len(tests) == 0 {
@@ -72,7 +72,7 @@ func Path(t testing.TB, iri string) string {
 	if root == "" {
 		root = testenv.Shared(t, "w3c")
 	}
-	return filepath.Join(root, filepath.FromSlash(strings.TrimPrefix(iri, Site)))
+	return filepath.Join(root, filepath.FromSlash(strings.TrimPrefix(iri, site)))
 }
 
 // File returns the content of the file with an IRI.

@@ -59,8 +59,8 @@ const (
 	FuncRegex
 )
 
-// Variadic is the greatest number of arguments of CONCAT and COALESCE.
-const Variadic = math.MaxInt
+// variadic is the greatest number of arguments of CONCAT and COALESCE.
+const variadic = math.MaxInt
 
 var signatures = [...]struct {
 	name        string
@@ -78,7 +78,7 @@ var signatures = [...]struct {
 	FuncCeil:         {"CEIL", 1, 1},
 	FuncFloor:        {"FLOOR", 1, 1},
 	FuncRound:        {"ROUND", 1, 1},
-	FuncConcat:       {"CONCAT", 0, Variadic},
+	FuncConcat:       {"CONCAT", 0, variadic},
 	FuncSubstr:       {"SUBSTR", 2, 3},
 	FuncStrLen:       {"STRLEN", 1, 1},
 	FuncReplace:      {"REPLACE", 3, 4},
@@ -106,7 +106,7 @@ var signatures = [...]struct {
 	FuncSHA256:       {"SHA256", 1, 1},
 	FuncSHA384:       {"SHA384", 1, 1},
 	FuncSHA512:       {"SHA512", 1, 1},
-	FuncCoalesce:     {"COALESCE", 0, Variadic},
+	FuncCoalesce:     {"COALESCE", 0, variadic},
 	FuncIf:           {"IF", 3, 3},
 	FuncStrLang:      {"STRLANG", 2, 2},
 	FuncStrDT:        {"STRDT", 2, 2},

@@ -106,7 +106,7 @@ func (c *compiler) comparison(e *algebra.Compare) Func {
 		if r == incomparable {
 			return Value{}
 		}
-		return FromBool(r&holds != 0)
+		return fromBool(r&holds != 0)
 	}
 }
 
@@ -127,7 +127,7 @@ func (c *compiler) equality(left, right algebra.Expression, negated bool) Func {
 		case a == 0 || b == 0:
 			return Value{}
 		case row.Kind(i) != rdf.KindLiteral || row.Kind(j) != rdf.KindLiteral:
-			return FromBool((a == b) != negated)
+			return fromBool((a == b) != negated)
 		}
 		return byValue(row)
 	}
@@ -136,7 +136,7 @@ func (c *compiler) equality(left, right algebra.Expression, negated bool) Func {
 // in compiles IN or NOT IN.
 func (c *compiler) in(operand algebra.Expression, list []algebra.Expression, negated bool) Func {
 	if len(list) == 0 {
-		return always(FromBool(negated))
+		return always(fromBool(negated))
 	}
 	test := c.memberByID(operand, list)
 	if test == nil {

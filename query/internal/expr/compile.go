@@ -182,7 +182,7 @@ func (c *compiler) operator(e algebra.Expression) Func {
 		if err != nil {
 			return c.refuse(err)
 		}
-		return func(row Row) Value { return FromBool(matches(row) != e.Negated) }
+		return func(row Row) Value { return fromBool(matches(row) != e.Negated) }
 	case *algebra.Call:
 		return c.metered(e.Function, c.call(e))
 	case *algebra.Extension:

@@ -68,7 +68,7 @@ func (s *Scope) regex(args []Func) Func {
 		if !text.isText() || re == nil {
 			return Value{}
 		}
-		return FromBool(re.Match(text.text()))
+		return fromBool(re.Match(text.text()))
 	}
 }
 

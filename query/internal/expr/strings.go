@@ -93,7 +93,7 @@ func textTest(args []Func, test func(text, part string) bool) Func {
 		if !compatible(&a, &b) {
 			return Value{}
 		}
-		return FromBool(test(a.text(), b.text()))
+		return fromBool(test(a.text(), b.text()))
 	}
 }
 
@@ -166,10 +166,10 @@ func langMatches(tagValue, rangeValue Value) Value {
 	}
 	tag, prefix := tagValue.text(), rangeValue.text()
 	if prefix == "*" {
-		return FromBool(tag != "")
+		return fromBool(tag != "")
 	}
 	if len(tag) > len(prefix) && tag[len(prefix)] == '-' {
 		tag = tag[:len(prefix)]
 	}
-	return FromBool(strings.EqualFold(tag, prefix))
+	return fromBool(strings.EqualFold(tag, prefix))
 }

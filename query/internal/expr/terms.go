@@ -18,9 +18,9 @@ func (c *compiler) termTest(f algebra.Function, args []algebra.Expression) Func 
 	switch f {
 	case algebra.FuncBound:
 		if slot, ok := c.slot(args[0]); ok {
-			return func(row Row) Value { return FromBool(row.ID(slot) != 0) }
+			return func(row Row) Value { return fromBool(row.ID(slot) != 0) }
 		}
-		return always(FromBool(!c.constant(args[0]).IsZero()))
+		return always(fromBool(!c.constant(args[0]).IsZero()))
 	case algebra.FuncSameTerm:
 		return c.sameTerm(args)
 	case algebra.FuncIsIRI:
@@ -39,7 +39,7 @@ func (c *compiler) kindTest(e algebra.Expression, want rdf.Kind) Func {
 		if kind == rdf.KindNone {
 			return Value{}
 		}
-		return FromBool(kind == want)
+		return fromBool(kind == want)
 	}
 	if slot, ok := c.slot(e); ok {
 		return func(row Row) Value { return test(row.Kind(slot)) }
@@ -54,14 +54,14 @@ func (c *compiler) sameTerm(args []algebra.Expression) Func {
 			if a == 0 || b == 0 {
 				return Value{}
 			}
-			return FromBool(a == b)
+			return fromBool(a == b)
 		}
 	}
 	return binary(c.compileAll(args), func(a, b Value) Value {
 		if !a.Valid() || !b.Valid() {
 			return Value{}
 		}
-		return FromBool(a.Term() == b.Term())
+		return fromBool(a.Term() == b.Term())
 	})
 }
 
@@ -81,7 +81,7 @@ func isNumeric(v Value) Value {
 	if !v.Valid() {
 		return Value{}
 	}
-	return FromBool(v.class == classNumber)
+	return fromBool(v.class == classNumber)
 }
 
 func str(v Value) Value {

@@ -76,7 +76,7 @@ func parseLiteral(name, text string) Value {
 	}
 	if name == "boolean" {
 		if b, ok := xsd.ParseBoolean(text); ok {
-			return FromBool(b)
+			return fromBool(b)
 		}
 		return Value{class: classFalsy}
 	}
@@ -125,8 +125,8 @@ var numberDatatypes = [...]string{rdf.XSDInteger, rdf.XSDDecimal, rdf.XSDFloat, 
 // FromInt returns the value of an xsd:integer.
 func FromInt(n int64) Value { return Value{class: classNumber, bits: n} }
 
-// FromBool returns the value of an xsd:boolean.
-func FromBool(b bool) Value {
+// fromBool returns the value of an xsd:boolean.
+func fromBool(b bool) Value {
 	if b {
 		return Value{class: classBoolean, bits: 1}
 	}

@@ -167,7 +167,7 @@ func (n Number) Round() Number {
 // operators do. They are unordered when one is NaN.
 func (n Number) Compare(m Number) (order int, ordered bool) {
 	if kind := max(n.Kind, m.Kind); kind >= Float {
-		return cmp.Compare(n.nearest(kind), m.nearest(kind)), !n.IsNaN() && !m.IsNaN()
+		return cmp.Compare(n.nearest(kind), m.nearest(kind)), !n.isNaN() && !m.isNaN()
 	}
 	scale := max(n.Scale, m.Scale)
 	a, aFits := n.smallAt(scale)

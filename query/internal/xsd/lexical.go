@@ -26,8 +26,8 @@ func ParseInteger(text string) (Number, bool) {
 	return fromDigits(Integer, negative, digits, "")
 }
 
-// ParseDecimal reads an xsd:decimal of up to [MaxDigits] digits.
-func ParseDecimal(text string) (Number, bool) {
+// parseDecimal reads an xsd:decimal of up to [MaxDigits] digits.
+func parseDecimal(text string) (Number, bool) {
 	unsigned, negative := cutSign(text)
 	whole, fraction, rest := cutDecimal(unsigned)
 	if rest != "" || whole == "" && fraction == "" {
@@ -36,8 +36,8 @@ func ParseDecimal(text string) (Number, bool) {
 	return fromDigits(Decimal, negative, whole, strings.TrimRight(fraction, "0"))
 }
 
-// ParseFloating reads an xsd:float or an xsd:double.
-func ParseFloating(kind NumberKind, text string) (Number, bool) {
+// parseFloating reads an xsd:float or an xsd:double.
+func parseFloating(kind NumberKind, text string) (Number, bool) {
 	unsigned, _ := cutSign(text)
 	whole, fraction, rest := cutDecimal(unsigned)
 	valid := whole != "" || fraction != ""
@@ -57,9 +57,9 @@ func ParseNumber(kind NumberKind, text string) (Number, bool) {
 	case Integer:
 		return ParseInteger(text)
 	case Decimal:
-		return ParseDecimal(text)
+		return parseDecimal(text)
 	default:
-		return ParseFloating(kind, text)
+		return parseFloating(kind, text)
 	}
 }
 

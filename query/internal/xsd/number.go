@@ -119,15 +119,15 @@ func (n Number) TooLarge() bool {
 	return n.Scale > MaxDigits || n.Big != nil && n.Big.BitLen() > maxBits
 }
 
-// IsNaN reports whether n is the float or double "NaN".
-func (n Number) IsNaN() bool { return !n.exact() && math.IsNaN(n.float()) }
+// isNaN reports whether n is the float or double "NaN".
+func (n Number) isNaN() bool { return !n.exact() && math.IsNaN(n.float()) }
 
 // Truth is n as a boolean: false for zero and NaN.
 func (n Number) Truth() bool {
 	if n.exact() {
 		return n.Big != nil || n.Bits != 0
 	}
-	return n.float() != 0 && !n.IsNaN()
+	return n.float() != 0 && !n.isNaN()
 }
 
 // Float64 returns the float64 nearest to n.
@@ -165,7 +165,7 @@ func (n Number) Convert(kind NumberKind) (Number, bool) {
 		if kind == Integer {
 			return ParseInteger(strconv.FormatFloat(math.Trunc(f), 'f', 0, 64))
 		}
-		return ParseDecimal(strconv.FormatFloat(f, 'f', -1, n.Kind.bitSize()))
+		return parseDecimal(strconv.FormatFloat(f, 'f', -1, n.Kind.bitSize()))
 	}
 	if kind == Integer {
 		if n.negative() {

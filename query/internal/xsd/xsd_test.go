@@ -37,8 +37,8 @@ func TestDecimalsAgreeWithRationals(t *testing.T) {
 	}
 	for range 10_000 {
 		aText, bText := randomDecimal(r), randomDecimal(r)
-		a, _ := ParseDecimal(aText)
-		b, _ := ParseDecimal(bText)
+		a, _ := parseDecimal(aText)
+		b, _ := parseDecimal(bText)
 		x, y := rational(aText), rational(bText)
 		check := func(name string, got Number, want *big.Rat) {
 			text := got.String()

@@ -1,0 +1,62 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/tiers"
+)
+
+// Reader reads some of one tier's nodes.
+type Reader[T any] func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]T, error)
+
+// Read runs a reader on one tier. With an error it returns nothing.
+func Read[T any](ctx context.Context, tier *tiers.Tier, read Reader[T]) (items []T, err error) {
+	err = tier.View(ctx, func(tx *graph.Tx) error {
+		items, err = read(ctx, tier, tx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+// Peek is [Read] for nodes that the original base never wrote. It passes over a
+// tier with no store, which Read might have to adopt first, and so takes no lock.
+func Peek[T any](ctx context.Context, tier *tiers.Tier, read Reader[T]) ([]T, error) {
+	if revision, err := tier.Revision(); revision == "" {
+		return nil, err
+	}
+	return Read(ctx, tier, read)
+}
+
+// List reads the tiers in turn. If one cannot be read, it returns the other's
+// items with the error.
+func List[T any](ctx context.Context, reading []*tiers.Tier, read Reader[T]) (all []T, fault error) {
+	for _, tier := range reading {
+		items, err := Read(ctx, tier, read)
+		all, fault = append(all, items...), cmp.Or(fault, err)
+	}
+	return all, fault
+}
+
+// Search is [List] for a verb that is after one item. It fails for a tier that
+// cannot be read, unless a tier before it has an item that is wanted.
+func Search[T any](ctx context.Context, reading []*tiers.Tier, read Reader[T], wanted func(T) bool) (all []T, err error) {
+	for _, tier := range reading {
+		items, err := Read(ctx, tier, read)
+		if err != nil && !slices.ContainsFunc(all, wanted) {
+			return nil, err
+		}
+		all = append(all, items...)
+	}
+	return all, nil
+}
+
+// Others returns the tiers other than one, whether or not the command reads them.
+func Others(set *tiers.Set, than *tiers.Tier) []*tiers.Tier {
+	return slices.DeleteFunc(slices.Clone(set.Reading(false)), func(tier *tiers.Tier) bool { return tier == than })
+}
