@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -14,82 +12,9 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
 	"github.com/base/base/internal/tiers"
 )
-
-var (
-	handoffKind = kind{
-		counted: "open handoff", title: "Handoffs", order: "newest first", list: "base handoff list",
-		help: "A handoff is where a project's work was left. `base handoff resume SLUG` prints one; " +
-			"`base handoff snooze SLUG DAYS` hides it; `base handoff archive SLUG` closes it.",
-	}
-	reminderKind = kind{
-		counted: "due reminder", title: "Reminders", order: "most overdue first", list: "base reminder list",
-		help: "`base reminder snooze SLUG 2d` puts one off; `base reminder archive SLUG` closes it.",
-	}
-	forkKind = kind{
-		counted: "open fork", title: "Forks", order: "newest first", list: "base fork list",
-		help: "A fork is side-work parked for later. `base fork show SLUG` prints one; " +
-			"`base fork snooze SLUG DAYS` hides it; `base fork archive SLUG` closes it.",
-	}
-)
-
-// One long text must not cost the other loops their place.
-const (
-	nameChars = 300
-	stepChars = 200
-)
-
-// loop is a handoff, a fork or a reminder that is open, or will be in time.
-type loop struct {
-	kind                 *kind
-	slug, tier           string
-	label                string // the project, or a reminder's name
-	lane, doc, nextStep  string
-	createdAt, resurface time.Time
-}
-
-func (l loop) row() []string {
-	seconds := func(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
-	return []string{l.kind.title, l.slug, l.tier, l.label, l.lane, l.doc, l.nextStep, seconds(l.createdAt), seconds(l.resurface)}
-}
-
-func loopOf(row []string) *loop {
-	moment := func(column int) time.Time {
-		seconds, _ := strconv.ParseInt(cell(row, column), 10, 64) // written by row
-		return time.Unix(seconds, 0)
-	}
-	l := &loop{&handoffKind, cell(row, 1), cell(row, 2), cell(row, 3), cell(row, 4), cell(row, 5), cell(row, 6), moment(7), moment(8)}
-	for _, k := range []*kind{&reminderKind, &forkKind} {
-		if k.title == cell(row, 0) {
-			l.kind = k
-		}
-	}
-	return l
-}
-
-func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time) (rows table, err error) {
-	items, err := handoff.Unarchived(ctx, tier, tx, now)
-	if err != nil {
-		return nil, err
-	}
-	for _, it := range items {
-		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, flat(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
-		if it.Kind == handoff.Fork {
-			l.kind, l.nextStep = &forkKind, ""
-		}
-		if !it.Deferred {
-			rows = append(rows, l.row())
-		}
-	}
-	reminders, err := reminder.Read(ctx, tier, tx, false, now)
-	for _, r := range reminders {
-		rows = append(rows, loop{kind: &reminderKind, slug: r.Slug, tier: r.Tier, label: r.Name, resurface: r.ResurfaceAt}.row())
-	}
-	return rows, err
-}
 
 // readLoops reads the tiers side by side, and puts what is due on the page.
 func (c *composer) readLoops(ctx context.Context, reading []*tiers.Tier) {
@@ -152,6 +77,27 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 	return tierLoops{s, due}, nil
 }
 
+func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time) (rows table, err error) {
+	items, err := handoff.Unarchived(ctx, tier, tx, now)
+	if err != nil {
+		return nil, err
+	}
+	for _, it := range items {
+		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, flat(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
+		if it.Kind == handoff.Fork {
+			l.kind, l.nextStep = &forkKind, ""
+		}
+		if !it.Deferred {
+			rows = append(rows, l.row())
+		}
+	}
+	reminders, err := reminder.Read(ctx, tier, tx, false, now)
+	for _, r := range reminders {
+		rows = append(rows, loop{kind: &reminderKind, slug: r.Slug, tier: r.Tier, label: r.Name, resurface: r.ResurfaceAt}.row())
+	}
+	return rows, err
+}
+
 func (c *composer) fill(due []*loop) {
 	p := &c.page
 	p.handoffs.kind, p.reminders.kind, p.forks.kind = handoffKind, reminderKind, forkKind
@@ -169,54 +115,3 @@ func (c *composer) fill(due []*loop) {
 		}
 	}
 }
-
-// rank is lowest for the newest handoff or fork, and the most overdue reminder.
-func (l *loop) rank() int64 {
-	if l.kind == &reminderKind {
-		return l.resurface.Unix()
-	}
-	return -l.createdAt.Unix()
-}
-
-// name is a handoff's or fork's slug as a shell would need it typed, and a reminder's own words.
-func (l *loop) name() string {
-	if l.kind == &reminderKind {
-		return flat(l.label, nameChars)
-	}
-	return l.typedSlug()
-}
-
-func (l *loop) typedSlug() string { return plain.Clip(plain.Quote(l.slug), nameChars) }
-
-func (l *loop) detail(now time.Time) string {
-	if l.kind == &reminderKind {
-		return fmt.Sprintf("%s (%s, due %s ago, %s)", l.name(), l.typedSlug(), plain.Age(l.resurface, now), l.tier)
-	}
-	project := flat(l.label, nameChars)
-	if l.lane != "" {
-		project += ", lane " + flat(l.lane, nameChars)
-	}
-	text := fmt.Sprintf("%s (project %s, %s old, %s) %s", l.name(), project, plain.Age(l.createdAt, now), l.tier, l.document())
-	if l.nextStep != "" {
-		text += " Next: " + plain.Line(l.nextStep)
-	}
-	return text
-}
-
-func (l *loop) document() string {
-	if l.doc == "" {
-		return "[document missing]"
-	}
-	path := plain.Clip(plain.Quote(l.doc), 2*nameChars)
-	if isLocal(l.doc) && (handoff.Item{Doc: l.doc}).DocMissing() {
-		return path + " [missing]"
-	}
-	return path
-}
-
-// isLocal reports whether a path can be looked at without reaching a Windows
-// network share, which a stranger's graph could name.
-func isLocal(path string) bool { return len(filepath.VolumeName(path)) <= len("C:") }
-
-// flat makes users' text one line of bounded length, which cannot pass for a heading.
-func flat(text string, chars int) string { return plain.Clip(plain.Line(text), chars) }

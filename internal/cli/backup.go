@@ -33,7 +33,7 @@ func backUp(c *call) error {
 	name := c.arg(0)
 	toStdout := name == "-" || c.isStdout(name)
 	if toStdout && c.json {
-		return jsonConflict("a backup to stdout")
+		return conflict("--json", "a backup to stdout")
 	}
 	tier, err := c.writingTier()
 	if err != nil {

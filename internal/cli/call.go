@@ -29,16 +29,6 @@ type call struct {
 	stdinUsed bool
 }
 
-// flagValues reads the command's flags by name.
-type flagValues interface {
-	IsSet(name string) bool
-	Bool(name string) bool
-	Int(name string) int
-	Duration(name string) time.Duration
-	String(name string) string
-	StringSlice(name string) []string
-}
-
 // arg returns an argument, or "" when an optional one was left out.
 func (c *call) arg(i int) string {
 	if i < len(c.args) {

@@ -20,11 +20,13 @@ type command struct {
 	example  string   // one command a line
 	flags    []cli.Flag
 
-	hidden    bool   // left out of help and completions
-	bareStore bool   // takes --store
-	isHook    bool   // runs despite a faulty line, and exits 0 unless exitWith chose a code
-	noJSON    string // what it prints, if that cannot be JSON
-	mainFlag  string // the flag that a stray argument was probably meant for
+	exclusive []string // flags of which at most one may be given
+	mainFlag  string   // the flag that a stray argument was probably meant for
+	noJSON    string   // what it prints, if that cannot be JSON
+
+	hidden    bool // left out of help and completions
+	bareStore bool // takes --store
+	isHook    bool // runs despite a faulty line, and exits 0 unless exitWith chose a code
 
 	run      func(*call) error
 	complete func(*call) []string // candidates for its first argument, if it has any

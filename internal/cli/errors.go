@@ -22,9 +22,9 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// jsonConflict refuses --json beside another choice of output.
-func jsonConflict(other string) error {
-	return usagef("--json and %s ask for different things: give one of them", other)
+// conflict refuses two things on one line that cannot both be honoured.
+func conflict(one, other string) error {
+	return usagef("%s and %s ask for different things: give one of them", one, other)
 }
 
 // exitWith ends a command that has already said all it has to say.

@@ -26,7 +26,8 @@ func exportCommands() []*command {
 			stringFlag("graph", "write only the named graph `IRI`"),
 			boolFlag("workspace", "leave out the global tier"),
 		),
-		run: exportGraph,
+		exclusive: []string{"workspace", "global", "store"},
+		run:       exportGraph,
 	}}
 }
 
@@ -52,9 +53,6 @@ func (c *call) export(out io.Writer, format syntax.Format, only rdf.Term) error 
 	export := func(txs ...*graph.Tx) error { return c.writeSorted(w, sortedUnion(txs), format, only) }
 	if !c.Bool("workspace") {
 		return c.viewStores(export)
-	}
-	if c.global || c.store != "" {
-		return usagef("--workspace cannot go with -g or --store")
 	}
 	tier, err := c.writingTier()
 	if err != nil {

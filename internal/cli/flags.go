@@ -2,7 +2,6 @@ package cli
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 )
@@ -89,11 +88,4 @@ func repeats(f cli.Flag) bool {
 func isVisible(f cli.Flag) bool {
 	visible, ok := f.(cli.VisibleFlag)
 	return !ok || visible.IsVisible()
-}
-
-// badFlagValue rewords the flag package's complaint in this program's spelling.
-func badFlagValue(err error) error {
-	return usagef("%s", strings.NewReplacer(
-		" for flag -", " for --", " for -", " for --", ": parse error", "",
-	).Replace(err.Error()))
 }

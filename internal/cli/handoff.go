@@ -34,7 +34,7 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	example := func(verb string) string { return "base " + noun + " " + verb + " " + sample }
 	list := &command{
 		name: noun + " list", aliases: []string{"ls"}, summary: "list the open and snoozed " + noun + "s of both tiers",
-		flags:   flags(boolFlag("all", "include the archived"), stringFlag("project", "only those of project `NAME`")),
+		flags:   flags(boolFlag("all", "include the archived ones"), stringFlag("project", "only those of project `NAME`")),
 		example: "base " + noun + " list\nbase " + noun + " list --all --project shop --json",
 		run:     func(c *call) error { return listItems(c, kind) },
 	}
@@ -49,7 +49,7 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 		run: func(c *call) error { return showItem(c, kind) },
 	}, {
 		name: noun + " snooze", args: "SLUG [DAYS]", summary: "hide a " + noun + " for some days",
-		flags:   flags(stringFlag("days", "the `DAYS`, as 7 or 7d, if not given as an argument")),
+		flags:   flags(stringFlag("days", daysHelp)),
 		example: example("snooze") + " 7", complete: completeSlugs(kind, false),
 		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) {
 			days, err := snoozeDays(c)
@@ -59,7 +59,7 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 			return s.Snooze(c.ctx, kind, c.arg(0), days)
 		}),
 	}, {
-		name: noun + " archive", args: "SLUG", summary: "stop a " + noun + " from resurfacing",
+		name: noun + " archive", args: "SLUG", summary: "stop a " + noun + " surfacing, and keep it",
 		example: example("archive"), complete: completeSlugs(kind, false),
 		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) { return s.Archive(c.ctx, kind, c.arg(0)) }),
 	}, {
@@ -69,7 +69,10 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	}}
 }
 
-const refHelp = "REF is a slug, with or without its leading time, a document's path, or a project."
+const (
+	refHelp  = "REF is a slug, with or without its leading time, a document's path, or a project."
+	daysHelp = "the `DAYS`, as 7 or 7d, if not given as an argument"
+)
 
 func (c *call) handoffs() (handoff.Service, error) {
 	set, err := c.tiers()

@@ -19,8 +19,9 @@ func chainCommands() []*command {
 			intFlag("limit", 0, "only the latest `N`"),
 			boolFlag("jsonl", "print them as gzkit's rulings.jsonl"),
 		),
-		example: "base handoff rulings --search retry --limit 10\nbase handoff rulings --jsonl > rulings.jsonl",
-		run:     listRulings,
+		example:   "base handoff rulings --search retry --limit 10\nbase handoff rulings --jsonl > rulings.jsonl",
+		exclusive: []string{"json", "jsonl"},
+		run:       listRulings,
 	}, {
 		name: "handoff validate", args: "FILE...", summary: "check documents as create does, registering nothing",
 		flags:   flags(boolFlag("no-evidence", "do not look for the cited paths, as for another repository's documents")),
@@ -47,9 +48,10 @@ func historyCommand(kind handoff.Kind, sample string) *command {
 			stringFlag("format", "draw it as `FORMAT`: tree (the default) or mermaid"),
 			stringFlag("project", "with no REF, the project `NAME`"),
 		),
-		example:  "base " + name + "\nbase " + name + " " + sample + " --format mermaid",
-		complete: completeSlugs(kind, true),
-		run:      func(c *call) error { return printHistory(c, kind) },
+		example:   "base " + name + "\nbase " + name + " " + sample + " --format mermaid",
+		exclusive: []string{"json", "format"},
+		complete:  completeSlugs(kind, true),
+		run:       func(c *call) error { return printHistory(c, kind) },
 	}
 }
 
@@ -57,9 +59,6 @@ func printHistory(c *call, kind handoff.Kind) error {
 	format := c.String("format")
 	if format != "" && format != "tree" && format != "mermaid" {
 		return usagef("--format is tree or mermaid, not '%s'", format)
-	}
-	if format != "" && c.json {
-		return jsonConflict("--format " + format)
 	}
 	service, err := c.handoffs()
 	if err != nil {
@@ -95,9 +94,6 @@ func printReplacedTexts(c *call, history handoff.History) {
 }
 
 func listRulings(c *call) error {
-	if c.json && c.Bool("jsonl") {
-		return jsonConflict("--jsonl")
-	}
 	service, err := c.handoffs()
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ base handoff create --slug declined-cards --agent claude --continue \
 func registrationFlags() []cli.Flag {
 	return flags(
 		stringFlag("doc", "the document at `PATH`"),
-		stringFlag("slug", "the `NAME` to file it under (default: the document's, without its extension)"),
+		stringFlag("slug", "the `NAME` to file it under (default: the document's, less its extension)"),
 		stringFlag("project", "the project's `NAME` (default: the config's)"),
 		boolFlag("force", "register a document that does not exist"),
 	)
@@ -50,12 +50,12 @@ fails, nothing is written. Start each decision with "- [operator-ruled]" or
 // handoffFlags apply whether the document is given or authored.
 func handoffFlags() []cli.Flag {
 	return flags(
-		stringFlag("lane", "leave the project's other lanes open; `NAME` defaults to $BASE_LANE or a linked worktree's"),
+		stringFlag("lane", "the lane's `NAME`; others stay open (default: $BASE_LANE, or a linked worktree's)"),
 		boolFlag("continue", "continue the handoff that this one replaces, inheriting its rulings"),
 		listFlag("continues-from", "continue the handoff `REF`, a slug or a document"),
-		stringFlag("agent", "the author's `NAME` (default $BASE_AGENT)"),
+		stringFlag("agent", "the author's `NAME` (default: $BASE_AGENT)"),
 		stringFlag("mode", "`MODE` is CREATE (the default), RESUME, or CHECKPOINT, which releases no lock"),
-		stringFlag("adr", "the decision record's `ID`, as ADR-1.2.3; with no other link, continues its newest handoff"),
+		stringFlag("adr", "a decision record's `ID`, as ADR-1.2.3; with no link, continues its newest handoff"),
 	)
 }
 

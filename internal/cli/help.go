@@ -27,8 +27,8 @@ func (c category) heading() string {
 // follow in the order that they were registered.
 var leadingWords = [...]string{
 	"handoff", "fork", "reminder", "note", "brief", "scaffold", "install", "uninstall", "demo",
-	"packet", "plan", "task", "query", "update", "doctor", "backup", "hook", "mcp",
-	"create", "add", "write", "set", "claim", "session-start", "list", "show", "resume", "snooze", "archive", "unarchive",
+	"packet", "plan", "task", "query", "update", "session-start", "doctor", "backup", "restore", "compact", "hook", "mcp",
+	"create", "add", "write", "set", "claim", "list", "show", "resume", "snooze", "archive", "unarchive",
 }
 
 func (cmd *command) listedVerbs() []*command {
@@ -126,7 +126,7 @@ func flagRow(f cli.DocGenerationFlag) []string {
 		}
 		form += " " + value
 		if preset := f.GetValue(); preset != "" && preset != "0" && preset != "0s" {
-			usage += " (default " + preset + ")"
+			usage += " (default: " + preset + ")"
 		}
 	}
 	if repeats(f) {

@@ -52,6 +52,25 @@ func (c *call) hookTiers(p host.Payload) (*tiers.Set, error) {
 	return c.findTiers(cmp.Or(p.Dir, "."))
 }
 
+// runHook warns of a faulty line and runs the hook with what it can use of it.
+// A slip in a host's settings must not cost a session its open loops.
+func (c *call) runHook(line *commandLine, fault error) error {
+	if fault = cmp.Or(fault, c.command.checkArgs(c.args)); fault != nil {
+		c.warn(fault)
+	}
+	started := false
+	hook := func(c *call) error {
+		started = true
+		return catchingPanic(func() error { return c.command.run(c) })
+	}
+	err := c.withFlags(line.flags, hook)
+	if started {
+		return err
+	}
+	c.warn(err)
+	return c.withFlags(nil, hook)
+}
+
 // catchingPanic makes a panic an error. Left alone it would exit 2, which a host
 // takes for a verdict.
 func catchingPanic(work func() error) (err error) {

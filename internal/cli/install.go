@@ -26,15 +26,17 @@ func installCommands() []*command {
 		name: "install", category: setup, summary: "have your coding agents run base at session start",
 		details: "Adds base's hooks and skills to each host that it finds, or to those named.\n" +
 			"The rest of a settings file stays as it is, and a second run changes nothing.",
-		example: "base install\nbase install --host claude --project",
-		flags:   where(boolFlag("nexus", "also check subagents' NEXUS reports (Claude Code)")),
-		run:     install,
+		example:   "base install\nbase install --host claude --project",
+		flags:     where(boolFlag("nexus", "also check subagents' NEXUS reports (Claude Code)")),
+		exclusive: []string{"global", "project"},
+		run:       install,
 	}, {
 		name: "uninstall", category: setup, summary: "remove the hooks and skills that install added",
-		details: "Your handoffs and the rest of the graph are kept.",
-		example: "base uninstall\nbase uninstall --host codex --dry-run",
-		flags:   where(),
-		run:     uninstall,
+		details:   "Your handoffs and the rest of the graph are kept.",
+		example:   "base uninstall\nbase uninstall --host codex --dry-run",
+		flags:     where(),
+		exclusive: []string{"global", "project"},
+		run:       uninstall,
 	}}
 }
 

@@ -11,7 +11,7 @@ import (
 func init() { register(lockCommands) }
 
 func lockCommands() []*command {
-	const agentUsage = "the agent's `NAME` (default $BASE_AGENT)"
+	const agentUsage = "the agent's `NAME` (default: $BASE_AGENT)"
 	return []*command{{
 		name: "lock", category: moreHandoffs, summary: "hold a piece of work until you have handed it off",
 	}, {

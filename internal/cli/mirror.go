@@ -20,14 +20,15 @@ func mirrorCommands() []*command {
 		example: "base handoff mirror\nbase handoff mirror --check\n" +
 			"base handoff mirror --compaction --in-play 'vat.go: half edited' --decision 'Round per line' --next-boundary 'Run the tests'",
 		flags: flags(
-			stringFlag("file", "the `FILE` to keep; by default HANDOFF.md at the workspace's root"),
+			stringFlag("file", "the `FILE` to keep (default: HANDOFF.md at the workspace's root)"),
 			boolFlag("check", "write nothing, and exit 1 if the file is stale"),
 			boolFlag("compaction", "write or replace the Compaction Handoff section too"),
 			listFlag("in-play", "`TEXT` that names a file to reload first, and why; up to five"),
 			listFlag("decision", "`TEXT` of a decision made in this session"),
 			stringFlag("next-boundary", "`TEXT` that says what happens next"),
 		),
-		run: runMirror,
+		exclusive: []string{"check", "compaction"},
+		run:       runMirror,
 	}}
 }
 
@@ -59,8 +60,6 @@ func runMirror(c *call) error {
 // compaction returns nil without --compaction.
 func (c *call) compaction() (*mirror.Compaction, error) {
 	switch wanted := c.Bool("compaction"); {
-	case wanted && c.Bool("check"):
-		return nil, usagef("--check writes nothing, so it does not take --compaction")
 	case !wanted && slices.ContainsFunc([]string{"in-play", "decision", "next-boundary"}, c.IsSet):
 		return nil, usagef("--in-play, --decision and --next-boundary need --compaction")
 	case !wanted:

@@ -34,10 +34,11 @@ func nexusCommands() []*command {
 		name: "nexus list", aliases: []string{"ls"}, summary: "list reports, newest first", example: "base nexus list --open",
 		flags: flags(
 			boolFlag("open", "only the escalated, blocked and aborted ones that are not settled"),
-			boolFlag("all", "settled ones too (the default)"),
+			boolFlag("all", "include the settled ones (the default)"),
 			stringFlag("task", "only those on the task `ID`"),
 		),
-		run: withService(listReports),
+		exclusive: []string{"open", "all"},
+		run:       withService(listReports),
 	}, {
 		name: "nexus render", args: "[REF]", summary: "print a report as Markdown",
 		details: "REF is a file, a report's slug or a task's id. With none, it is the newest report.",
@@ -48,10 +49,11 @@ func nexusCommands() []*command {
 		details: "Escalations, blockers and open questions come first, whatever their age.",
 		flags: flags(
 			stringFlag("file", "write it to `FILE`, replacing that"),
-			stringFlag("since", "add the other reports of the last `DURATION` (default: 24h)"),
-			boolFlag("all", "add every report"),
+			stringFlag("since", "include the other reports of the last `DURATION` (default: 24h)"),
+			boolFlag("all", "include every report"),
 		),
-		example: "base nexus report --file OVERNIGHT_REPORT.md\nbase nexus report --since 3d", run: withService(overnightReport),
+		exclusive: []string{"since", "all"},
+		example:   "base nexus report --file OVERNIGHT_REPORT.md\nbase nexus report --since 3d", run: withService(overnightReport),
 	}, {
 		name: "nexus resolve", args: "REF", summary: "stop a report surfacing, and keep it",
 		details: "REF is a report's slug, or a task's id for every report on it.", example: "base nexus resolve T-042",
@@ -162,8 +164,6 @@ func renderReport(c *call) (err error) {
 func overnightReport(c *call, s nexus.Service) error {
 	since := s.Now.Add(-24 * time.Hour)
 	switch {
-	case c.Bool("all") && c.IsSet("since"):
-		return usagef("give --since or --all, not both")
 	case c.IsSet("file") && c.String("file") == "":
 		return usagef("--file needs a name")
 	case c.Bool("all"):

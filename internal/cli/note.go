@@ -22,7 +22,7 @@ func noteCommands() []*command {
 		},
 		{
 			name: "note list", aliases: []string{"ls"}, summary: "list notes, newest first", example: "base note list --kind question",
-			flags: flags(boolFlag("all", "add the resolved ones"), stringFlag("kind", "only notes of this `KIND`")),
+			flags: flags(boolFlag("all", "include the resolved ones"), stringFlag("kind", "only notes of this `KIND`")),
 			run:   withService(listNotes),
 		},
 		{

@@ -64,7 +64,7 @@ func (c *call) answerFormat() (answer.Format, error) {
 	name := c.String("format")
 	switch {
 	case c.json && name != "" && !strings.EqualFold(name, "json"):
-		return answer.Format{}, jsonConflict("--format " + name)
+		return answer.Format{}, conflict("--json", "--format "+name)
 	case c.json:
 		return answer.Results(results.JSON), nil
 	case name == "":

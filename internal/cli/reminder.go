@@ -37,12 +37,12 @@ func reminderCommands() []*command {
 		},
 		{
 			name: "reminder list", aliases: []string{"ls"}, summary: "list reminders, most overdue first", example: "base reminder list --all",
-			flags: flags(boolFlag("all", "add the archived ones")), run: withService(listReminders),
+			flags: flags(boolFlag("all", "include the archived ones")), run: withService(listReminders),
 		},
 		{
 			name: "reminder snooze", args: "SLUG [DURATION]", summary: "hide a reminder for a while",
 			details: "DURATION is days (7 or 7d), or 45m, 2h or 2w.", example: "base reminder snooze rotate-the-keys 2d",
-			flags: flags(stringFlag("days", "hide it for `N` days")), complete: reminderSlugs, run: withService(snoozeReminder),
+			flags: flags(stringFlag("days", daysHelp)), complete: reminderSlugs, run: withService(snoozeReminder),
 		},
 		bySlug("archive", "stop a reminder surfacing, and keep it", reminder.Service.Archive),
 		bySlug("unarchive", "bring an archived reminder back", reminder.Service.Unarchive),

@@ -23,13 +23,13 @@ import (
 // requestLimit bounds the text of a query or an update. More data than this is for base import.
 const requestLimit = 256 << 20
 
-const requestHelp = "The text comes from TEXT, @FILE, --file or stdin. The prefixes ops, rdf, rdfs and xsd are known."
+const requestHelp = "The text comes from TEXT, @FILE, --file or stdin.\nThe prefixes ops, rdf, rdfs and xsd are known."
 
 func requestFlags() []cli.Flag {
 	return flags(
 		&cli.StringFlag{Name: "file", Aliases: []string{"f"}, Usage: "read the text from `FILE`, or - for stdin"},
 		stringFlag("base", "resolve relative IRIs against `IRI` (default: the file's own)"),
-		stringFlag("timeout", "give up after `TIME`, such as 30s or 2m"),
+		stringFlag("timeout", "give up after `DURATION`, such as 30s or 2m"),
 		stringFlag("memory-limit", "give up rather than hold more than `SIZE`, such as 500MB (default: "+humanize.IBytes(query.DefaultMemoryLimit)+")"),
 	)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 )
 
 func init() { register(restoreCommands) }
@@ -67,7 +68,10 @@ func restoreBackup(c *call) error {
 	}
 	follow()
 	if c.json {
-		return c.printJSON(r)
+		return c.printJSON(struct {
+			Tier string `json:"tier"`
+			tiers.Replacement
+		}{tier.Name(), r})
 	}
 	c.say("Restored %s to the %s tier from %s", plain.Count(r.Quads, "quad"), tier.Name(), c.arg(0))
 	if r.SetAside != "" {

@@ -8,19 +8,13 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
-
-	"github.com/urfave/cli/v2"
-
-	"github.com/base/base/internal/plain"
 )
 
 // process is what a command sees of the world, besides files and the environment.
@@ -69,8 +63,7 @@ func (c *call) dispatch(root *command, args []string) error {
 	case err != nil:
 		return err
 	case line.version:
-		c.printf("%s\n", versionLine())
-		return nil
+		return c.withFlags(line.flags, printVersion)
 	case line.help, c.command == root:
 		c.printf("%s", helpText(c.command))
 		return nil
@@ -81,75 +74,4 @@ func (c *call) dispatch(root *command, args []string) error {
 		return err
 	}
 	return c.withFlags(line.flags, c.command.run)
-}
-
-// runHook warns of a faulty line and runs the hook with what it can use of it.
-// A slip in a host's settings must not cost a session its open loops.
-func (c *call) runHook(line *commandLine, fault error) error {
-	if fault = cmp.Or(fault, c.command.checkArgs(c.args)); fault != nil {
-		c.warn(fault)
-	}
-	started := false
-	hook := func(c *call) error {
-		started = true
-		return catchingPanic(func() error { return c.command.run(c) })
-	}
-	err := c.withFlags(line.flags, hook)
-	if started {
-		return err
-	}
-	c.warn(err)
-	return c.withFlags(nil, hook)
-}
-
-// withFlags has urfave/cli read the flags' values, then runs action.
-func (c *call) withFlags(flags []string, action func(*call) error) error {
-	var result error
-	app := &cli.App{
-		Name:                      "base",
-		Flags:                     c.command.allFlags(),
-		HideHelp:                  true,
-		DisableSliceFlagSeparator: true,
-		Compiled:                  time.Unix(0, 0), // or it is read from the disk
-		Writer:                    io.Discard,
-		ExitErrHandler:            func(*cli.Context, error) {},
-		OnUsageError:              func(_ *cli.Context, err error, _ bool) error { return err },
-		Action: func(parsed *cli.Context) error {
-			c.flagValues = parsed
-			if result = c.applyCommonFlags(); result == nil {
-				result = action(c)
-			}
-			return nil
-		},
-	}
-	if err := app.RunContext(c.ctx, append([]string{"base"}, flags...)); err != nil {
-		return badFlagValue(err)
-	}
-	return result
-}
-
-func (c *call) applyCommonFlags() error {
-	c.global, c.json, c.store = c.Bool("global"), c.Bool("json"), c.String("store")
-	switch {
-	case c.IsSet("store") && !c.command.bareStore:
-		return usagef("%s works on tiers, so it does not take --store", c.command.name)
-	case c.IsSet("store") && c.store == "":
-		return usagef("--store needs a folder")
-	case c.store != "" && c.global:
-		return usagef("--store and -g name different stores: give one of them")
-	case c.json && c.command.noJSON != "":
-		return usagef("%s does not take --json: it prints %s", c.command.name, c.command.noJSON)
-	}
-	return moveTo(c.String("C"))
-}
-
-// moveTo changes the working folder, unless dir is "".
-func moveTo(dir string) error {
-	if dir == "" {
-		return nil
-	}
-	if err := os.Chdir(dir); err != nil {
-		return fmt.Errorf("cannot run in %s: %w", plain.Quote(dir), errors.Unwrap(err))
-	}
-	return nil
 }

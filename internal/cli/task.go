@@ -20,8 +20,8 @@ func taskCommands() []*command {
 			name: "task add", args: "TEXT", summary: "add a step to the ledger", details: proseHelp,
 			example: "base task add 'Parse the VAT table'\nbase task add 'Round per line' --slug U2 --priority high --depends-on parse-the-vat-table",
 			flags: flags(
-				stringFlag("slug", "its `ID`; by default one is made from the text"),
-				stringFlag("priority", "its `PRIORITY`, in any words; medium by default"),
+				stringFlag("slug", "its `ID` (default: one made from the text)"),
+				stringFlag("priority", "its `PRIORITY`, in any words (default: medium)"),
 				listFlag("depends-on", "the `ID` of a task that comes first"),
 			),
 			run: changingTask(addTask),
@@ -47,9 +47,10 @@ func taskCommands() []*command {
 			name: "task list", aliases: []string{"ls"}, summary: "list the ledger's tasks in order", example: "base task list\nbase task list --open",
 			flags: flags(
 				boolFlag("open", "leave out the completed ones"),
-				boolFlag("all", "add adopted tasks that are archived, deferred or cancelled"),
+				boolFlag("all", "include adopted tasks that are archived, deferred or cancelled"),
 			),
-			run: withService(listTasks),
+			exclusive: []string{"open", "all"},
+			run:       withService(listTasks),
 		},
 	}
 }

@@ -9,12 +9,15 @@ var (
 	commit  = ""
 )
 
-func versionLine() string {
+func printVersion(c *call) error {
 	built := commit
 	if built == "" {
 		built = recordedCommit()
 	}
-	return "base " + version + " (commit " + built + ")"
+	return c.printResult(struct {
+		Version string `json:"version"`
+		Commit  string `json:"commit"`
+	}{version, built}, "base %s (commit %s)", version, built)
 }
 
 func recordedCommit() string {
