@@ -107,7 +107,7 @@ func (b *Brief) Delivered() error {
 func (c *composer) fault(text string) {
 	switch faults := &c.page.faults; {
 	case len(*faults) < maxFaults:
-		*faults = append(*faults, "Warning: "+plain.Clip(plain.Line(text), faultChars)+"\n")
+		*faults = append(*faults, "Warning: "+plain.Excerpt(text, faultChars)+"\n")
 	case len(*faults) == maxFaults:
 		*faults = append(*faults, "There are more warnings: run `base doctor`.\n")
 	}

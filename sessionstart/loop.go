@@ -72,7 +72,7 @@ func (l *loop) rank() int64 {
 // name is a handoff's or fork's slug as a shell would need it typed, and a reminder's own words.
 func (l *loop) name() string {
 	if l.kind == &reminderKind {
-		return flat(l.label, nameChars)
+		return plain.Excerpt(l.label, nameChars)
 	}
 	return l.typedSlug()
 }
@@ -83,9 +83,9 @@ func (l *loop) detail(now time.Time) string {
 	if l.kind == &reminderKind {
 		return fmt.Sprintf("%s (%s, due %s ago, %s)", l.name(), l.typedSlug(), plain.Age(l.resurface, now), l.tier)
 	}
-	project := flat(l.label, nameChars)
+	project := plain.Excerpt(l.label, nameChars)
 	if l.lane != "" {
-		project += ", lane " + flat(l.lane, nameChars)
+		project += ", lane " + plain.Excerpt(l.lane, nameChars)
 	}
 	text := fmt.Sprintf("%s (project %s, %s old, %s) %s", l.name(), project, plain.Age(l.createdAt, now), l.tier, l.document())
 	if l.nextStep != "" {
@@ -108,6 +108,3 @@ func (l *loop) document() string {
 // isLocal reports whether a path can be looked at without reaching a Windows
 // network share, which a stranger's graph could name.
 func isLocal(path string) bool { return len(filepath.VolumeName(path)) <= len("C:") }
-
-// flat makes users' text one line of bounded length, which cannot pass for a heading.
-func flat(text string, chars int) string { return plain.Clip(plain.Line(text), chars) }

@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/reminder"
 	"github.com/base/base/internal/tiers"
 )
@@ -41,7 +42,7 @@ func (c *composer) readLoops(ctx context.Context, reading []*tiers.Tier) {
 }
 
 func (c *composer) unreadable(tier *tiers.Tier, err error) {
-	cause := flat(strings.TrimPrefix(err.Error(), tier.Name()+" tier: "), faultChars/2)
+	cause := plain.Excerpt(strings.TrimPrefix(err.Error(), tier.Name()+" tier: "), faultChars/2)
 	c.fault(fmt.Sprintf("could not read the %s tier, so its open loops are missing here. Run `base doctor`. Cause: %s", tier.Name(), cause))
 }
 
@@ -83,7 +84,7 @@ func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time
 		return nil, err
 	}
 	for _, it := range items {
-		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, flat(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
+		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, plain.Excerpt(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
 		if it.Kind == handoff.Fork {
 			l.kind, l.nextStep = &forkKind, ""
 		}
@@ -93,7 +94,9 @@ func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time
 	}
 	reminders, err := reminder.Read(ctx, tier, tx, false, now)
 	for _, r := range reminders {
-		rows = append(rows, loop{kind: &reminderKind, slug: r.Slug, tier: r.Tier, label: r.Name, resurface: r.ResurfaceAt}.row())
+		if !r.Deferred {
+			rows = append(rows, loop{kind: &reminderKind, slug: r.Slug, tier: r.Tier, label: r.Name, resurface: r.ResurfaceAt}.row())
+		}
 	}
 	return rows, err
 }

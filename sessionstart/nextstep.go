@@ -5,6 +5,7 @@ import (
 
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 	"github.com/base/base/internal/tiers"
 )
@@ -29,7 +30,7 @@ func (c *composer) fillNextSteps(loops []*loop, tier *tiers.Tier) {
 		if info, err := os.Stat(l.doc); err == nil {
 			l.nextStep = c.brief.cache.fromFile("step "+tier.Name()+" "+l.doc, info, func() string {
 				step, _ := firstStep(l.doc, tier)
-				return flat(step, stepChars)
+				return plain.Excerpt(step, stepChars)
 			})
 		}
 	}

@@ -88,7 +88,7 @@ func (c *composer) readSignals(ctx context.Context, signals []*signal) (blocks [
 }
 
 func (c *composer) failed(s *signal, err error) {
-	reason, mend := flat(err.Error(), faultChars/2), "Run `base doctor`."
+	reason, mend := plain.Excerpt(err.Error(), faultChars/2), "Run `base doctor`."
 	if _, late := errors.AsType[timeoutError](err); late {
 		reason = "it timed out: " + reason
 	}

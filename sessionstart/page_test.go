@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/base/base/internal/plain"
 )
 
 func TestMain(m *testing.M) {
@@ -29,7 +31,7 @@ func drawPage(t *rapid.T) *page {
 	words := rapid.SliceOfN(rapid.StringN(0, 40, -1), 1, 8).Draw(t, "words")
 	for _, s := range p.sections() {
 		for i := range rapid.IntRange(0, 300).Draw(t, s.title) {
-			word := flat(words[i%len(words)], nameChars)
+			word := plain.Excerpt(words[i%len(words)], nameChars)
 			name := fmt.Sprintf("«%s%d»%s", s.title, i, word)
 			s.items = append(s.items, item{name, func() string { return name + " ‹" + s.title + "› " + word }})
 		}
@@ -104,7 +106,7 @@ func TestSignalsStayWithinTheBudgetInWholeLines(t *testing.T) {
 		for i := range rapid.IntRange(1, 5).Draw(t, "signals") {
 			b := &block{signal: &signal{title: "S", list: fmt.Sprint("list ", i)}}
 			for _, line := range rapid.SliceOfN(rapid.StringN(0, 60, -1), 1, 20).Draw(t, "lines") {
-				b.lines = append(b.lines, bullet+flat(line, cutLineChars)+"\n")
+				b.lines = append(b.lines, bullet+plain.Excerpt(line, cutLineChars)+"\n")
 			}
 			b.total = len(b.lines) + rapid.IntRange(0, 1).Draw(t, "unread")
 			blocks = append(blocks, b)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -54,7 +55,7 @@ func allSignals(config tiers.SignalConfig) []*signal {
 		{name: "rulings", title: "Settled rulings", priority: 70, list: "base handoff rulings", template: "{text}"},
 	}
 	for _, custom := range config.Custom {
-		name := flat(custom.Name, nameChars)
+		name := plain.Excerpt(custom.Name, nameChars)
 		signals = append(signals, &signal{
 			name: name, title: "Signal " + name, priority: custom.Priority, list: fullBrief,
 			template: custom.Template, query: custom.Query, own: true,
@@ -102,5 +103,5 @@ func (t lineTemplate) line(value func(name string) string, chars int) string {
 			line.WriteString(value(t[i]))
 		}
 	}
-	return flat(line.String(), chars)
+	return plain.Excerpt(line.String(), chars)
 }

@@ -58,7 +58,6 @@ func backUp(c *call) error {
 	if err != nil {
 		return err
 	}
-	files.Sweep(filepath.Dir(path), false)
 	if err := files.WriteFunc(path, 0o600, write); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -99,9 +100,13 @@ func listRulings(c *call) error {
 		return err
 	}
 	rulings, err := service.Rulings(c.ctx, c.String("search"), c.Int("limit"))
-	if err != nil {
+	if err != nil && len(rulings) == 0 {
 		return err
 	}
+	return cmp.Or(printRulings(c, rulings), err)
+}
+
+func printRulings(c *call, rulings []handoff.Ruling) error {
 	texts := make([]string, len(rulings))
 	for i, ruling := range rulings {
 		texts[i] = ruling.Text

@@ -30,7 +30,7 @@ func sessionStartHook(c *call) error {
 		return err
 	})
 	if err != nil { // the model is told, since a host shows nobody a hook's stderr
-		return payload.Reply(c.stdout, "base could not look for open handoffs, forks and reminders. Run `base doctor`. Cause: "+plain.Clip(plain.Line(err.Error()), 500))
+		return payload.Reply(c.stdout, "base could not look for open handoffs, forks and reminders. Run `base doctor`. Cause: "+plain.Excerpt(err.Error(), 500))
 	}
 	if err := payload.Reply(c.stdout, brief.Text); err != nil {
 		return err

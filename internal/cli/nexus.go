@@ -137,7 +137,7 @@ func listReports(c *call, s nexus.Service) error {
 	})
 	header := []string{"slug", "task", "stream", "agent", "status", "state", "tier", "age", "summary"}
 	return printList(c, entries, err, "No reports.", header, func(e nexus.Entry) []string {
-		summary := cmp.Or(e.Reason, plain.Clip(plain.Line(e.Summary), 100))
+		summary := cmp.Or(e.Reason, plain.Excerpt(e.Summary, 100))
 		return []string{e.Slug, e.TaskID, e.StreamID, e.Agent, string(e.Status), string(e.State), e.Tier, plain.Age(e.CreatedAt, s.Now), summary}
 	})
 }

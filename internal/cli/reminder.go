@@ -82,15 +82,24 @@ func listReminders(c *call, s reminder.Service) error {
 	reminders, err := s.List(c.ctx, c.Bool("all"))
 	header := []string{"slug", "name", "status", "tier", "due", "surfaces at"}
 	row := func(r reminder.Reminder) []string {
-		due, at := "in "+plain.Duration(r.ResurfaceAt.Sub(s.Now)), r.ResurfaceAt.Format(time.RFC3339)
-		if r.ResurfaceAt.IsZero() {
-			due, at = "now", "?"
-		} else if node.Due(r.ResurfaceAt, s.Now) {
-			due = plain.Age(r.ResurfaceAt, s.Now) + " ago"
-		}
+		due, at := dueCells(r, s.Now)
 		return []string{r.Slug, r.Name, string(r.Status), r.Tier, due, at}
 	}
 	return printList(c, reminders, err, "No reminders.", header, row)
+}
+
+// dueCells says when a reminder surfaces, from now and by the clock.
+func dueCells(r reminder.Reminder, now time.Time) (due, at string) {
+	at = r.ResurfaceAt.Format(time.RFC3339)
+	switch {
+	case r.Deferred:
+		return "deferred", ""
+	case r.ResurfaceAt.IsZero():
+		return "now", "?"
+	case node.Due(r.ResurfaceAt, now):
+		return plain.Age(r.ResurfaceAt, now) + " ago", at
+	}
+	return "in " + plain.Duration(r.ResurfaceAt.Sub(now)), at
 }
 
 func reminderSlugs(c *call) (slugs []string) {

@@ -187,6 +187,5 @@ func (t *Tier) asidePath(reason string) (string, error) {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", t.explainWrite(err)
 	}
-	files.Sweep(dir, false)
 	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), nil
 }
