@@ -105,12 +105,12 @@ func (s *snapshot) render(ledger *task.Ledger) string {
 			decisions = append(decisions, "- "+text)
 		}
 	}
-	return subsections(
-		"Active plan", code(ledger.Plan.Path),
-		"Active step", linesOrNone(active),
-		"Files in play (compaction priority)", linesOrNone(inPlay),
-		"Uncommitted work", s.uncommitted,
-		"Decisions this session", linesOrNone(decisions),
-		"Next boundary", cmp.Or(plain.Markdown(s.NextBoundary), none),
-	)
+	return subsections([]subsection{
+		{"Active plan", code(ledger.Plan.Path)},
+		{"Active step", linesOrNone(active)},
+		{"Files in play (compaction priority)", linesOrNone(inPlay)},
+		{"Uncommitted work", s.uncommitted},
+		{"Decisions this session", linesOrNone(decisions)},
+		{"Next boundary", cmp.Or(plain.Markdown(s.NextBoundary), none)},
+	})
 }

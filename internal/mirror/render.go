@@ -2,7 +2,6 @@ package mirror
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/base/base/internal/plain"
@@ -36,11 +35,11 @@ func renderState(ledger *task.Ledger) string {
 	return "## Current state\n\n" +
 		"- Plan: " + code(ledger.Plan.Path) + "\n" +
 		"- Summary: " + words(ledger.Plan.Summary) + "\n\n" +
-		subsections(
-			"Completed steps", steps(task.Completed, func(t task.Task) string { return cmp.Or(t.Result, t.Name) }),
-			"Active step", steps(task.InProgress, func(t task.Task) string { return t.Name }),
-			"Known blockers", steps(task.Blocked, func(t task.Task) string { return t.Reason }),
-		)
+		subsections([]subsection{
+			{"Completed steps", steps(task.Completed, func(t task.Task) string { return cmp.Or(t.Result, t.Name) })},
+			{"Active step", steps(task.InProgress, func(t task.Task) string { return t.Name })},
+			{"Known blockers", steps(task.Blocked, func(t task.Task) string { return t.Reason })},
+		})
 }
 
 func renderSuccessor(ledger *task.Ledger) string {
@@ -65,11 +64,12 @@ func renderSuccessor(ledger *task.Ledger) string {
 	}, "\n")
 }
 
-// subsections takes titles and bodies in turn.
-func subsections(titlesAndBodies ...string) string {
+type subsection struct{ title, body string }
+
+func subsections(all []subsection) string {
 	var parts []string
-	for i := 0; i < len(titlesAndBodies); i += 2 {
-		parts = append(parts, fmt.Sprintf("### %s\n\n%s", titlesAndBodies[i], titlesAndBodies[i+1]))
+	for _, s := range all {
+		parts = append(parts, "### "+s.title+"\n\n"+s.body)
 	}
 	return strings.Join(parts, "\n\n")
 }

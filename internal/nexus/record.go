@@ -171,12 +171,12 @@ func (r recording) settleTask(ctx context.Context, tx *graph.Tx, iri rdf.Term, r
 		switch finished := r.report.FinishedAt; {
 		case e.iri == iri, e.origin != "" && r.origin != "" && e.origin != r.origin:
 		case !finished.IsZero() && e.finishedAt.After(finished):
-			return r.settle(ctx, tx, Entry{iri: iri}, e.iri)
+			return r.settle(ctx, tx, iri, e.iri)
 		case e.unsettled():
 			if e.State == Open {
 				receipt.Settles = append(receipt.Settles, e.Slug)
 			}
-			if err := r.settle(ctx, tx, e, iri); err != nil {
+			if err := r.settle(ctx, tx, e.iri, iri); err != nil {
 				return err
 			}
 		}

@@ -37,7 +37,7 @@ func (s Service) Resolve(ctx context.Context, ref string) (*Resolution, error) {
 			}
 			r.Resolved = append(r.Resolved, e.Slug)
 			r.lines = append(r.lines, fmt.Sprintf("Report '%s' resolved", e.Slug))
-			if err := s.settle(ctx, tx, e, rdf.Term{}); err != nil {
+			if err := s.settle(ctx, tx, e.iri, rdf.Term{}); err != nil {
 				return err
 			}
 		}
@@ -52,6 +52,6 @@ func (s Service) Resolve(ctx context.Context, ref string) (*Resolution, error) {
 }
 
 // settle closes a report, in favour of a later one unless that is zero.
-func (s Service) settle(ctx context.Context, tx *graph.Tx, e Entry, later rdf.Term) error {
-	return statements.Update(ctx, "settle.ru", query.Bindings{"node": e.iri, "later": later, "now": node.Time(s.Now)}, tx)
+func (s Service) settle(ctx context.Context, tx *graph.Tx, report, later rdf.Term) error {
+	return statements.Update(ctx, "settle.ru", query.Bindings{"node": report, "later": later, "now": node.Time(s.Now)}, tx)
 }

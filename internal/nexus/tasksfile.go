@@ -36,7 +36,7 @@ func addTasks(data []byte, drafts []task.Draft, now time.Time) (updated []byte, 
 	if bytes.Contains(source, []byte("\r\n")) {
 		lineEnd = "\r\n"
 	} else if bytes.Contains(source, []byte("\r")) && !bytes.Contains(source, []byte("\n")) {
-		lineEnd, lines = "\r", bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+		lineEnd, lines = "\r", markdown.EndLinesWithLF(string(source))
 	}
 
 	number, listed := readTasks(string(lines))

@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,8 +70,10 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.dropElsewhere(ctx, written); err != nil {
-		written.Warnings = append(written.Warnings, fmt.Errorf("an older packet may still be pending: %w", err))
+	for _, other := range node.Others(s.Tiers, home.tier) {
+		if err := s.dropElsewhere(ctx, other, written); err != nil {
+			written.Warnings = append(written.Warnings, fmt.Errorf("an older packet may still be pending: %w", err))
+		}
 	}
 	return written, nil
 }
@@ -102,21 +105,16 @@ func (s Service) observe(ctx context.Context, p *Packet) error {
 
 // dropElsewhere removes what is pending for the checkout in the other tier, as
 // when a packet was written before the workspace was made.
-func (s Service) dropElsewhere(ctx context.Context, written *Written) error {
-	for _, tier := range node.Others(s.Tiers, written.place.tier) {
-		packets, err := s.packetsIn(ctx, tier)
-		if newestPending(packets, s.Now) == nil {
-			return err
-		}
-		return tier.Update(ctx, func(tx *graph.Tx) error {
-			dropped, err := s.slot(tier).dropPending(ctx, tx, s.Now)
-			if written.Replaced == nil {
-				written.Replaced = dropped
-			}
-			return err
-		})
+func (s Service) dropElsewhere(ctx context.Context, other *tiers.Tier, written *Written) error {
+	packets, err := s.packetsIn(ctx, other)
+	if newestPending(packets, s.Now) == nil {
+		return err
 	}
-	return nil
+	return other.Update(ctx, func(tx *graph.Tx) error {
+		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now)
+		written.Replaced = cmp.Or(written.Replaced, dropped)
+		return err
+	})
 }
 
 func (s Service) packetsIn(ctx context.Context, tier *tiers.Tier) ([]*Packet, error) {

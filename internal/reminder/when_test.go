@@ -9,7 +9,7 @@ import (
 	"github.com/base/base/internal/plain"
 )
 
-func TestDueIsTheFirstMomentOfTheLocalDay(t *testing.T) {
+func TestADateIsTheFirstMomentOfTheLocalDay(t *testing.T) {
 	for _, c := range []struct{ zone, want string }{
 		{"America/New_York", "2026-01-15T00:00:00-05:00"},
 		{"America/New_York", "2026-07-15T00:00:00-04:00"},
