@@ -15,6 +15,7 @@ import (
 // agedStore returns the folder of a closed store of several tables, and its quads.
 func agedStore(t *testing.T) (dir string, quads []string) {
 	t.Helper()
+	slow(t)
 	dir = t.TempDir()
 	store := open(t, dir)
 	add(t, store, numbered(0, 9000))

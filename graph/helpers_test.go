@@ -19,6 +19,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// slow marks a test of one goroutine that takes minutes under the race detector.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 func open(t *testing.T, dir string) *graph.Store {
 	t.Helper()
 	store, err := graph.Open(dir, nil)

@@ -120,6 +120,7 @@ func (r quadSource) compare(t *testing.T, tx *graph.Tx, m model) {
 }
 
 func TestStore_AgreesWithAMap(t *testing.T) {
+	slow(t)
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r, dir, committed := quadSource{rand.New(rand.NewPCG(seed, 0))}, t.TempDir(), model{}

@@ -203,6 +203,7 @@ func TestUpdate_ConcurrentWritersLoseNothing(t *testing.T) {
 }
 
 func TestUpdate_ReclaimsSpaceByItself(t *testing.T) {
+	slow(t)
 	dir := t.TempDir()
 	store := open(t, dir)
 	add(t, store, numbered(0, 5000))
@@ -223,6 +224,7 @@ func TestUpdate_ReclaimsSpaceByItself(t *testing.T) {
 }
 
 func TestSorted_MergesRunsOfSubjects(t *testing.T) {
+	slow(t)
 	var quads []rdf.Quad
 	for n := range 150_000 { // over two runs, and a tree of three levels
 		quads = append(quads, rdf.Quad{Subject: rdf.IRI(fmt.Sprint("urn:", n*7919%150_000)), Predicate: rdf.IRI("urn:p"), Object: rdf.Integer(1)})
