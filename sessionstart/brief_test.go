@@ -129,6 +129,12 @@ func TestAnAdoptedHandoffsNextStepFollowsItsDocument(t *testing.T) {
 	}
 }
 
+func TestAReminderWithNoTimeIsDueNow(t *testing.T) {
+	w := newWorkspace(t, "")
+	w.insert(node.IRI("reminder", "keys").String() + ` a ops:Reminder; ops:name "Rotate keys" .`)
+	w.wants(w.start(), "- Rotate keys (keys, due now, workspace)")
+}
+
 func TestBuiltInSignals(t *testing.T) {
 	w := newWorkspace(t, "")
 	w.insert(openLoop("handoff", "current", 2) + `

@@ -81,7 +81,11 @@ func (l *loop) typedSlug() string { return plain.Clip(plain.Quote(l.slug), nameC
 
 func (l *loop) detail(now time.Time) string {
 	if l.kind == &reminderKind {
-		return fmt.Sprintf("%s (%s, due %s ago, %s)", l.name(), l.typedSlug(), plain.Age(l.resurface, now), l.tier)
+		due := "now" // its time is missing or unreadable
+		if !l.resurface.IsZero() {
+			due = plain.Age(l.resurface, now) + " ago"
+		}
+		return fmt.Sprintf("%s (%s, due %s, %s)", l.name(), l.typedSlug(), due, l.tier)
 	}
 	project := plain.Excerpt(l.label, nameChars)
 	if l.lane != "" {

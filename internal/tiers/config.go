@@ -73,8 +73,8 @@ type NexusConfig struct {
 
 const defaultSignalPriority = 50
 
-// DefaultConfig returns the config that applies when no file sets anything.
-func DefaultConfig() Config {
+// defaultConfig returns the config that applies when no file sets anything.
+func defaultConfig() Config {
 	return Config{
 		Worktrees: WorktreesShared,
 		Signal:    SignalConfig{Enabled: true, MaxChars: 2000, HostLimit: 10_000, Dedup: DedupWorkspace},

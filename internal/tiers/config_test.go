@@ -36,7 +36,7 @@ auto_compact = true
 [namespace]
 prefix = "ops"
 `, "\ufeffsignal.host_limit = 0\r\nsignal.max_chars\u00a0= 900\r\n[[signal.custom]]\r\nname = 'a'\r\nquery = 'ours'\r\n[nexus]\r\nhard = []")
-	want := DefaultConfig()
+	want := defaultConfig()
 	want.Project, want.Nexus.Hard = "shop", []string{}
 	want.Signal = SignalConfig{Enabled: true, MaxChars: 900, Dedup: DedupOff,
 		Custom: []CustomSignal{{Name: "a", Query: "ours", Priority: 50}, {Name: "b", Query: "kept", Priority: 5}}}

@@ -40,7 +40,7 @@ func Find(dir string) (*Set, error) {
 	if dir, err = files.Resolve(dir); err != nil {
 		return nil, fmt.Errorf("cannot look for a workspace: %w", err)
 	}
-	s := &Set{Dir: dir, Config: DefaultConfig(), Now: time.Now}
+	s := &Set{Dir: dir, Config: defaultConfig(), Now: time.Now}
 	globalRoot := filepath.Join(home, globalFolder)
 	s.Config.overlay(filepath.Join(globalRoot, configFile))
 	s.Global = newTier(s, globalRoot, true)
