@@ -60,7 +60,8 @@ func (c *call) applyCommonFlags() error {
 	case c.store != "" && c.global:
 		return usagef("--store and -g name different stores: give one of them")
 	case c.json && c.command.noJSON != "":
-		return usagef("%s does not take --json: it prints %s", c.command.name, c.command.noJSON)
+		c.warnf("--json has no effect on %s: it prints %s", c.command.name, c.command.noJSON)
+		c.json = false
 	}
 	if given := slices.DeleteFunc(slices.Clone(c.command.exclusive), c.isAbsent); len(given) > 1 {
 		return conflict(dashed(given[0]), dashed(given[1]))
