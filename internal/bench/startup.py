@@ -38,6 +38,11 @@ class Workspace:
         shutil.rmtree(self.root / ".base" / "cache")
         return self.hook()
 
+    def make_room_for_signals(self) -> None:
+        """The generated loops fill the host's limit, so until now no ordinary signal has run."""
+        with (self.root / ".base" / "base.toml").open("a") as config:
+            config.write("\n[signal]\nhost_limit = 0\n")
+
     def create(self, number: int) -> Cost:
         document = self.root / f"handoff-{number}.md"
         document.write_text(f"# Handoff {number}\n\n## Next steps\n\n1. Go on from step {number}.\n")
@@ -66,12 +71,20 @@ def main(base: str, folder: Path) -> None:
     pairs = [(small.create(n).ms, run(base, "--version").ms) for n in range(CREATES)]
     create, version_meanwhile = (statistics.median(times) for times in zip(*pairs))
     slowest = max(ms for ms, _ in pairs)
+    small.make_room_for_signals()
+    large.make_room_for_signals()
+    small.hook(), large.hook()
+    later_version, *with_signals = in_turn(
+        ROUNDS // 4, lambda: run(base, "--version"), small.hook, large.hook, small.uncached_hook, large.uncached_hook)
 
     header("Process", "ms", "Compared", "Goal")
     row(["an empty Go program", f"{empty.ms:.1f}", "", ""])
     row(["`base --version`", f"{version.ms:.1f}", f"{version.ms / empty.ms:.1f}× the empty program", "≤ 4.5×"])
-    for name, cost, larger in (("hook", hook, large_hook), ("hook with no cache", uncached, large_uncached)):
-        row([f"{name}, 100,000 quads", f"{cost.ms:.1f}", f"{cost.ms / version.ms:.1f}× `--version`", "≤ 2.5×"])
+    for name, start, cost, larger in (
+        ("hook", version, hook, large_hook), ("hook with no cache", version, uncached, large_uncached),
+        ("hook with signals", later_version, *with_signals[:2]), ("hook with signals and no cache", later_version, *with_signals[2:]),
+    ):
+        row([f"{name}, 100,000 quads", f"{cost.ms:.1f}", f"{cost.ms / start.ms:.1f}× `--version`", "≤ 2.5×"])
         row([f"{name}, 1,000,000 quads", f"{larger.ms:.1f}", f"{larger.ms / cost.ms:.2f}× the line above", "≤ 1.3×"])
     if (parse := peer_parse_ms(small.graph)) is not None:
         row(["Oxigraph parsing the 100,000 quads once", f"{parse:.0f}",
@@ -80,6 +93,7 @@ def main(base: str, folder: Path) -> None:
     row([f"the slowest of {CREATES} in a row", f"{slowest:.1f}", f"{slowest / create:.1f}× their median", "< 20×"])
     peak = max(cost.peak_mb for cost in (hook, large_hook, uncached, large_uncached))
     row(["the hook's peak memory", "", f"{peak:.0f} MB", "< 50 MB"])
+    row(["the same with signals", "", f"{max(cost.peak_mb for cost in with_signals):.0f} MB", "< 50 MB"])
 
 
 if __name__ == "__main__":
