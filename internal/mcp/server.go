@@ -17,6 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/tiers"
 )
@@ -68,12 +69,8 @@ type slugInput struct {
 	Slug string `json:"slug" jsonschema:"as the list tool gives it"`
 }
 
-// call is one use of a tool. Its fields are those of each package's Service.
-type call struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+// call is one use of a tool. It converts to each package's Service.
+type call node.Scope
 
 // result is a tool's answer: words for the model, and what --json would print.
 // With no words the model reads the JSON.

@@ -28,11 +28,7 @@ var statements = node.Statements{Files: &sparql}
 const kind = "report"
 
 // Service runs the nexus verbs.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+type Service node.Scope
 
 // State says whether a report still needs someone.
 type State string

@@ -6,22 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
 // Service runs the note verbs.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+type Service node.Scope
 
 // Change is the note that a verb acted on.
 type Change struct {

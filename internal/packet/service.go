@@ -16,11 +16,7 @@ import (
 )
 
 // Service runs the packet verbs for the checkout that the tiers were found from.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+type Service node.Scope
 
 // root is the top of the git worktree, or outside git that of the workspace, or
 // else the folder itself. The repository is nil outside git.

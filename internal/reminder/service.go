@@ -17,11 +17,7 @@ import (
 )
 
 // Service runs the reminder verbs.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+type Service node.Scope
 
 // Change is a reminder as a verb left it.
 type Change struct {

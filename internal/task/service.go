@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -17,11 +16,7 @@ import (
 )
 
 // Service runs the task and plan verbs.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool
-	Now    time.Time
-}
+type Service node.Scope
 
 // Change is a task as a verb left it.
 type Change struct {
