@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 )
 
 const (
@@ -124,7 +125,7 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 	}}
 	for _, from := range c.sources {
 		suffix := ""
-		if from.Name() == "global" {
+		if from.Name() == tiers.GlobalName {
 			suffix = " (global)"
 		}
 		if err := c.extend(ctx, b, []*source{from}, q, suffix); err != nil {

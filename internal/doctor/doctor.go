@@ -63,7 +63,7 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 	var findings []Finding
 	if loss := set.Vanished(); loss != nil && !o.GlobalOnly {
 		finding := vanished(ctx, set, loss, o.Repair)
-		finding.Tier = "workspace"
+		finding.Tier = tiers.WorkspaceName
 		findings = append(findings, finding)
 	}
 	for _, tier := range set.Reading(o.GlobalOnly) {

@@ -52,7 +52,7 @@ func (e examination) run(ctx context.Context) []Finding {
 
 // command words a base command that acts on this tier.
 func (e examination) command(words string) string {
-	if e.tier.Name() == "global" {
+	if e.tier.Name() == tiers.GlobalName {
 		words += " -g"
 	}
 	return "`base " + words + "`"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
@@ -90,7 +91,7 @@ func (e *entry) reportReplaced(change *Change) {
 	}
 	change.ReplacedDoc = old
 	words := []string{"base", "fork", "create", "--doc", old, "--project", e.Project, "--slug", "NAME"}
-	if e.Tier == "global" {
+	if e.Tier == tiers.GlobalName {
 		words = append(words, "-g")
 	}
 	change.say("no longer registered: %s (keep it too: %s)", old, plain.Command(words...))

@@ -125,7 +125,7 @@ func (i Item) DocMissing() bool {
 // Command returns the command line that applies a verb to the item.
 func (i Item) Command(verb string) string {
 	words := []string{"base", string(i.Kind), verb}
-	if i.Tier == "global" {
+	if i.Tier == tiers.GlobalName {
 		words = append(words, "-g")
 	}
 	if strings.HasPrefix(i.Slug, "-") {

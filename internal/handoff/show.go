@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/tiers"
 )
 
 // Shown is an item with its document.
@@ -79,7 +80,7 @@ func (i Item) readFile() (string, error) {
 // mayRead keeps a stranger's graph from having an agent print, say, a private
 // key. People do keep their documents elsewhere, so those are let through.
 func (i Item) mayRead() bool {
-	if _, err := i.tier.Inside(i.Doc); err == nil || i.Tier == "global" {
+	if _, err := i.tier.Inside(i.Doc); err == nil || i.Tier == tiers.GlobalName {
 		return true
 	}
 	real, err := files.Resolve(i.Doc)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/base/base/internal/nexus/schema"
 	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/tiers"
 )
 
 // Markdown is the overnight report: what needs a person, then the rest, then
@@ -46,7 +47,7 @@ func (e Entry) bullet() string {
 	if !e.unsettled() {
 		about += ", " + string(e.State)
 	}
-	if e.Tier == "global" {
+	if e.Tier == tiers.GlobalName {
 		about += ", global"
 	}
 	line := "- " + plain.Markdown(fmt.Sprintf("%s (%s). %s", schema.Title(e.TaskID, e.Agent, e.Status), about, e.Summary)) + "\n"

@@ -35,12 +35,18 @@ func newTier(s *Set, root string, global bool) *Tier {
 	return &Tier{set: s, root: root, global: global, namespace: s.Config.namespace, handoffDir: s.Config.Handoff.Dir}
 }
 
-// Name returns "workspace" or "global".
+// The names of the tiers, as lists and JSON show them.
+const (
+	WorkspaceName = "workspace"
+	GlobalName    = "global"
+)
+
+// Name returns [WorkspaceName] or [GlobalName].
 func (t *Tier) Name() string {
 	if t.global {
-		return "global"
+		return GlobalName
 	}
-	return "workspace"
+	return WorkspaceName
 }
 
 // Root returns the folder that holds the tier's .base folder.
