@@ -67,6 +67,7 @@ linters:
             - github.com/base/base/internal/storage
             - github.com/base/base/internal/lex
             - github.com/base/base/internal/xmlstream
+            - github.com/base/base/internal/files
             - github.com/base/base/internal/textfile
         query:
           list-mode: lax

@@ -43,10 +43,12 @@ func (c *call) writingStore() (graphStore, error) {
 // on each tier that a read covers.
 func (c *call) viewStores(fn func(...*graph.Tx) error) error {
 	if c.store != "" {
-		if !graph.Exists(c.store) {
-			c.warnf("there is no store in %s, so it reads as empty", c.store)
-		}
-		return bareStore(c.store).View(c.ctx, func(tx *graph.Tx) error { return fn(tx) })
+		return bareStore(c.store).View(c.ctx, func(tx *graph.Tx) error {
+			if tx.Revision() == "" {
+				c.warnf("there is no store in %s, so it reads as empty", c.store)
+			}
+			return fn(tx)
+		})
 	}
 	set, err := c.tiers()
 	if err != nil {

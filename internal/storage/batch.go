@@ -47,10 +47,10 @@ func (b *Batch) addGroup(quads []rdf.Quad) error {
 	if b.spoiled != nil {
 		return b.spoiled
 	}
-	if max(b.count, b.terms.count)+preloadGroup >= maxBatchTerms {
+	if max(b.count, b.terms.len())+preloadGroup >= maxBatchTerms {
 		return fmt.Errorf("one load takes at most %d quads or terms: split it", maxBatchTerms)
 	}
-	if b.terms.count == 0 {
+	if b.terms.len() == 0 {
 		b.terms.add(rdf.Term{}, hashTerm(rdf.Term{})) // number 0, as previous starts out
 	}
 	var hashes [preloadGroup]uint32

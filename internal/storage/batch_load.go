@@ -43,7 +43,7 @@ func indexAll[N narrowID](tx *Tx, sorter *quadSorter[N]) {
 
 // internAll returns the id of each term of a batch, by its number.
 func (tx *Tx) internAll(b *Batch) []ID {
-	ids, missing := makeLarge[ID](b.terms.count), make([]bool, b.terms.count)
+	ids, missing := makeLarge[ID](b.terms.len()), make([]bool, b.terms.len())
 	for number := range ids {
 		term := b.terms.at(number)
 		id, found := inlineID(term)

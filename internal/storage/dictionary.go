@@ -26,7 +26,7 @@ func (tx *Tx) Term(id ID) rdf.Term {
 		if page := tx.termPageFor(place); page != nil {
 			term = page.term(place)
 		}
-	} else if number := place - tx.termCount - 1; number < uint64(tx.newTerms.count) {
+	} else if number := place - tx.termCount - 1; number < uint64(tx.newTerms.len()) {
 		term = tx.newTerms.at(int(number))
 	}
 	if term.Kind() != id.Kind() {
@@ -122,11 +122,11 @@ func (tx *Tx) Intern(term rdf.Term) ID {
 
 // writeNewTerms moves the terms that Intern has numbered into pages.
 func (tx *Tx) writeNewTerms() {
-	if tx.newTerms.count == 0 {
+	if tx.newTerms.len() == 0 {
 		return
 	}
-	writer := tx.newTermWriter(tx.newTerms.count)
-	for number := range tx.newTerms.count {
+	writer := tx.newTermWriter(tx.newTerms.len())
+	for number := range tx.newTerms.len() {
 		term := tx.newTerms.at(number)
 		writer.add(term, hashTerm(term))
 	}

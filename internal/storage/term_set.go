@@ -30,7 +30,6 @@ const (
 // so it never keeps a parser's buffers alive, and holds no pointer for each
 // term, so the garbage collector has nothing to follow. The zero value is empty.
 type termSet struct {
-	count   int
 	entries []termEntry
 	slots   []uint64 // open addressing: a hash, then the term's number plus 1
 	chunks  [][]byte // of text, only ever appended to
@@ -42,6 +41,8 @@ type termSet struct {
 }
 
 type termEntry struct{ chunk, start, length, shape uint32 }
+
+func (s *termSet) len() int { return len(s.entries) }
 
 func (s *termSet) text(e termEntry) string {
 	return unsafe.String(unsafe.SliceData(s.chunks[e.chunk][e.start:]), e.length)
@@ -70,7 +71,7 @@ func withText(shape rdf.Term, text string) rdf.Term {
 // withHash visits the numbers of the terms with a hash.
 func (s *termSet) withHash(hash uint32) func(yield func(int) bool) {
 	return func(yield func(int) bool) {
-		if s.count == 0 {
+		if s.len() == 0 {
 			return
 		}
 		mask := len(s.slots) - 1
@@ -94,7 +95,7 @@ func (s *termSet) find(term rdf.Term, hash uint32) (number int, found bool) {
 // preload reads the memory that finding these hashes will read. In a large set
 // each find is three cache misses in a row; here the misses overlap.
 func (s *termSet) preload(hashes []uint32) {
-	if s.count == 0 {
+	if s.len() == 0 {
 		return
 	}
 	var slots [preloadGroup]uint64
@@ -116,7 +117,7 @@ func (s *termSet) preload(hashes []uint32) {
 
 // add numbers a term that is not in the set.
 func (s *termSet) add(term rdf.Term, hash uint32) (number int) {
-	if 2*s.count >= len(s.slots) {
+	if 2*s.len() >= len(s.slots) {
 		old := s.slots
 		s.slots = makeLarge[uint64](max(64, 2*len(old)))
 		s.entries = append(makeLarge[termEntry](len(s.slots) / 2)[:0], s.entries...)
@@ -129,9 +130,8 @@ func (s *termSet) add(term rdf.Term, hash uint32) (number int) {
 	entry := s.storeText(term.Value())
 	entry.shape = s.shapeOf(term)
 	s.entries = append(s.entries, entry)
-	s.count++
-	s.place(uint64(hash)<<32 | uint64(s.count))
-	return s.count - 1
+	s.place(uint64(hash)<<32 | uint64(s.len()))
+	return s.len() - 1
 }
 
 func (s *termSet) place(slot uint64) {

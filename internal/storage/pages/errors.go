@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"runtime"
 	"syscall"
+
+	"github.com/base/base/internal/files"
 )
 
 // The classes of failure. Package graph exports and describes them.
@@ -33,7 +35,7 @@ func unreadable(err error) error {
 func unwritable(err error) error {
 	const windowsDiskFull = syscall.Errno(112)
 	switch {
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+	case files.IsReadOnly(err):
 		return fmt.Errorf("%w: %w", ErrReadOnly, err)
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT),
 		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull):
