@@ -194,3 +194,22 @@ func TestAStalledReaderBlocksNobody(t *testing.T) {
 		t.Errorf("the export has %d lines, want the %d that it began with", lines, quads)
 	}
 }
+
+func TestOneOfRacingClaimsWinsAcrossTiers(t *testing.T) {
+	w := newWorkspace(t)
+	for round := range size(10, 200) {
+		var winners atomic.Int32
+		var claims sync.WaitGroup
+		for agent, tier := range []string{"", "-g", "", "-g"} {
+			claims.Go(func() {
+				if w.run(fmt.Sprintf("lock claim job-%d --agent a%d %s", round, agent, tier)).code == 0 {
+					winners.Add(1)
+				}
+			})
+		}
+		claims.Wait()
+		if n := winners.Load(); n != 1 {
+			t.Fatalf("%d agents hold the lock job-%d", n, round)
+		}
+	}
+}
