@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -13,12 +14,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/testenv"
 )
 
 var binary string
@@ -43,6 +46,18 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(dir)
 	os.Exit(code)
 }
+
+// watchSources lists the folders that the binary is built from. go test knows
+// only the files that a test looks at, and would otherwise repeat a cached pass
+// after they had changed.
+var watchSources = sync.OnceValue(func() error {
+	return filepath.WalkDir(testenv.Root(), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+})
 
 // size picks a test's short or long form.
 func size(short, long int) int {
@@ -74,6 +89,7 @@ type workspace struct {
 func newWorkspace(t testing.TB) *workspace { return workspaceIn(t, t.TempDir(), t.TempDir()) }
 
 func workspaceIn(t testing.TB, root, home string) *workspace {
+	must(t, watchSources())
 	w := &workspace{t: t, root: root, home: home}
 	w.ok("scaffold")
 	w.write("doc.md", "# Where things stand\n")
