@@ -102,7 +102,7 @@ func snoozeDays(c *call) (int, error) {
 	typed := cmp.Or(c.arg(1), c.String("days"))
 	days, err := strconv.Atoi(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), "d"))
 	if err != nil || days < 0 {
-		return 0, usagef("cannot read '%s' as a number of days: write 7 or 7d", typed)
+		return 0, plain.WithHint(fmt.Errorf("cannot read '%s' as a number of days", typed), "write 7 or 7d")
 	}
 	return days, nil
 }

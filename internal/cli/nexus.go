@@ -171,7 +171,7 @@ func overnightReport(c *call, s nexus.Service) error {
 	case c.IsSet("since"):
 		later, err := reminder.In(c.String("since"), s.Now)
 		if err != nil {
-			return usageError{err}
+			return plain.WithHint(fmt.Errorf("cannot read --since %s as a duration", plain.Quote(c.String("since"))), "write 45m, 12h, 3d or 2w")
 		}
 		since = s.Now.Add(s.Now.Sub(later))
 	}

@@ -104,7 +104,7 @@ func parseTimeout(text string) (time.Duration, error) {
 	}
 	timeout, err := time.ParseDuration(withUnit)
 	if err != nil || timeout < 0 {
-		return 0, usagef("--timeout needs a time such as 500ms, 30s or 2m, not %q", text)
+		return 0, fmt.Errorf("--timeout needs a time such as 500ms, 30s or 2m, not %q", text)
 	}
 	return timeout, nil
 }
