@@ -24,5 +24,8 @@ func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) erro
 // quads are allowed.
 func (b *Batch) Add(quad rdf.Quad) error { return (*storage.Batch)(b).Add(quad) }
 
+// AddGraph adds a named graph, which exists from then on even with no quads.
+func (b *Batch) AddGraph(name rdf.Term) error { return (*storage.Batch)(b).AddGraph(name) }
+
 // Len returns the number of quads added, repeats included.
 func (b *Batch) Len() int { return (*storage.Batch)(b).Len() }

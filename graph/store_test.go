@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -119,6 +120,31 @@ func TestBatch_KeepsDocumentsBlankNodesApart(t *testing.T) {
 	if graph.InMemory().Replace(t.Context(), &batch, "") == nil {
 		t.Error("a used batch was taken as empty")
 	}
+}
+
+func TestGraphs_KeepsEmptyOnesThroughACompaction(t *testing.T) {
+	store, batch, empty := open(t, t.TempDir()), batchOf(t, numbered(0, 3)), rdf.IRI("urn:empty")
+	must(t, batch.AddGraph(empty))
+	for _, name := range []rdf.Term{{}, rdf.String("text"), rdf.IRI("relative")} {
+		if batch.AddGraph(name) == nil {
+			t.Errorf("%q was taken as a graph's name", name)
+		}
+	}
+	must(t, store.Replace(t.Context(), batch, ""))
+	must(t, store.Compact(t.Context()))
+	must(t, store.Check(t.Context()))
+	must(t, store.View(func(tx *graph.Tx) error {
+		names, err := tx.Graphs()
+		used := map[rdf.Term]bool{}
+		for _, name := range names {
+			used[name], err = tx.Has(graph.Pattern{Graph: name})
+			must(t, err)
+		}
+		if want := (map[rdf.Term]bool{empty: false, rdf.IRI("urn:g"): true}); !maps.Equal(used, want) {
+			t.Errorf("graphs and whether they have quads: %v, want %v", used, want)
+		}
+		return err
+	}))
 }
 
 func TestBatch_RefusesPartOfADocument(t *testing.T) {

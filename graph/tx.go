@@ -28,6 +28,24 @@ func (tx *Tx) Match(p Pattern) iter.Seq2[rdf.Quad, error] {
 	return tx.ids().Quads(tx.ids().Match(pattern, p.DefaultGraph))
 }
 
+// Has reports whether there is a quad that fits a pattern.
+func (tx *Tx) Has(p Pattern) (bool, error) {
+	for _, err := range tx.Match(p) {
+		return err == nil, err
+	}
+	return false, nil
+}
+
+// Graphs returns the names of the named graphs, in no stated order. A graph that
+// has lost its last quad is among them until an update drops it.
+func (tx *Tx) Graphs() ([]rdf.Term, error) {
+	names := tx.ids().GraphNames()
+	if err := tx.ids().Err(); err != nil {
+		return nil, err
+	}
+	return names, nil
+}
+
 // Sorted yields every quad, in the byte order of their N-Quads lines. An error
 // is the last item.
 func (tx *Tx) Sorted() iter.Seq2[rdf.Quad, error] { return tx.ids().Sorted() }

@@ -1,7 +1,8 @@
 // Package backup writes and reads N-Quads that prove they are whole.
 //
-// A backup is ordinary N-Quads between two comments, so any RDF tool reads it.
-// The last comment has the SHA-256 of all the lines before it.
+// A backup is ordinary N-Quads between comments, so any RDF tool reads it. The
+// first comments give the format and each empty named graph, which N-Quads cannot
+// hold. The last has the SHA-256 of all the lines before it.
 package backup
 
 import (
@@ -25,6 +26,7 @@ import (
 
 const (
 	header        = "# base backup, format 1\n"
+	graphPrefix   = "# empty graph "
 	trailerPrefix = "# sha256 "
 	maxLineBytes  = 1 << 30
 )
@@ -35,12 +37,15 @@ var (
 	ErrDamaged   = errors.New("the backup is damaged")
 )
 
-// Write writes quads as a backup, and returns how many there were.
-func Write(ctx context.Context, w io.Writer, quads iter.Seq2[rdf.Quad, error]) (int, error) {
+// Write writes quads and empty graphs as a backup, and returns how many quads there were.
+func Write(ctx context.Context, w io.Writer, quads iter.Seq2[rdf.Quad, error], emptyGraphs ...rdf.Term) (int, error) {
 	const flushAt = 64 << 10
 	sum := sha256.New()
 	both := io.MultiWriter(w, sum)
 	buffer, count := []byte(header), 0
+	for _, name := range emptyGraphs {
+		buffer = fmt.Appendf(buffer, "%s%s\n", graphPrefix, name)
+	}
 	for quad, err := range quads {
 		if err != nil {
 			return 0, err
@@ -60,16 +65,30 @@ func Write(ctx context.Context, w io.Writer, quads iter.Seq2[rdf.Quad, error]) (
 	return count, err
 }
 
-// Read checks a whole backup and then calls visit with each quad. The file may
-// have been compressed with gzip, or saved with other line ends or as UTF-16.
-func Read(ctx context.Context, file io.ReadSeeker, visit func(rdf.Quad) error) error {
-	if err := verify(file); err != nil {
-		return err
+// Read checks a whole backup, calls visit with each quad, and returns its empty
+// graphs. The file may have been compressed with gzip, or saved with other line
+// ends or as UTF-16.
+func Read(ctx context.Context, file io.ReadSeeker, visit func(rdf.Quad) error) (emptyGraphs []rdf.Term, err error) {
+	// Each name is put in a quad, for the one parser to read.
+	var inQuads bytes.Buffer
+	if err := verify(file, func(name []byte) { fmt.Fprintf(&inQuads, "_:s <urn:p> _:o %s .\n", name) }); err != nil {
+		return nil, err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return err
+		return nil, err
 	}
-	for quad, err := range syntax.Read(file, syntax.NQuads, syntax.Options{Name: "the backup"}) {
+	err = parse(ctx, &inQuads, func(quad rdf.Quad) error {
+		emptyGraphs = append(emptyGraphs, quad.Graph)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return emptyGraphs, parse(ctx, file, visit)
+}
+
+func parse(ctx context.Context, r io.Reader, visit func(rdf.Quad) error) error {
+	for quad, err := range syntax.Read(r, syntax.NQuads, syntax.Options{Name: "the backup"}) {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = visit(quad)
 		}
@@ -86,7 +105,7 @@ func Is(r io.Reader) bool {
 	return err == nil
 }
 
-func verify(r io.Reader) error {
+func verify(r io.Reader, emptyGraph func(name []byte)) error {
 	lines, err := afterHeader(r)
 	if err != nil {
 		return err
@@ -103,6 +122,9 @@ func verify(r io.Reader) error {
 		case isTrailer:
 			stated = string(rest)
 		default:
+			if name, found := bytes.CutPrefix(line, []byte(graphPrefix)); found {
+				emptyGraph(name)
+			}
 			sum.Write(line)
 			sum.Write([]byte{'\n'})
 		}

@@ -63,7 +63,7 @@ func readVersion(ctx context.Context, path string) (version, error) {
 		return version{}, err
 	}
 	v := version{written: info.ModTime()}
-	err = backup.Read(ctx, f, func(quad rdf.Quad) error {
+	_, err = backup.Read(ctx, f, func(quad rdf.Quad) error {
 		v.IRI, v.Quads = quad.Subject, append(v.Quads, quad)
 		return nil
 	})

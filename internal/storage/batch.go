@@ -26,6 +26,7 @@ type Batch struct {
 	terms  termSet
 	chunks [][]stagedQuad
 	count  int
+	graphs []rdf.Term // to exist even with no quads
 	// spoiled says why the batch takes no more: it was used up, or holds part of a document.
 	spoiled error
 
@@ -39,6 +40,18 @@ func (b *Batch) Len() int { return b.count }
 
 // Add stages a quad.
 func (b *Batch) Add(quad rdf.Quad) error { return b.addGroup([]rdf.Quad{quad}) }
+
+// AddGraph stages the name of a graph, which may stay empty.
+func (b *Batch) AddGraph(name rdf.Term) error {
+	if name.Kind() != rdf.KindIRI && name.Kind() != rdf.KindBlank {
+		return fmt.Errorf("%.200s cannot name a graph: only an IRI or a blank node can", name)
+	}
+	if err := cmp.Or(b.spoiled, lex.CheckTerm(name)); err != nil {
+		return err
+	}
+	b.graphs = append(b.graphs, name)
+	return nil
+}
 
 // quadsPerGroup is how many quads have their terms looked up together.
 const quadsPerGroup = preloadGroup / 4

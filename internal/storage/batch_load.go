@@ -6,13 +6,13 @@ import (
 	"slices"
 )
 
-// AddBatch inserts a batch's quads. It uses up the batch, to spare memory.
+// AddBatch inserts a batch's quads and graphs. It uses up the batch, to spare memory.
 func (tx *Tx) AddBatch(b *Batch) {
 	tx.cache.fail(b.spoiled)
 	if tx.settle(); !tx.mayWrite() {
 		return
 	}
-	ids, chunks, count := tx.internAll(b), b.chunks, b.count
+	ids, chunks, count, graphs := tx.internAll(b), b.chunks, b.count, b.graphs
 	*b = Batch{spoiled: errBatchUsed, count: count}
 
 	switch {
@@ -22,6 +22,12 @@ func (tx *Tx) AddBatch(b *Batch) {
 	default:
 		indexAll(tx, newQuadSorter[ID](ids, chunks, count))
 	}
+	names := make([]Key, len(graphs))
+	for i, name := range graphs {
+		names[i][0] = tx.Intern(name)
+	}
+	tx.edit(kindGraphs, sortKeys(names), false)
+	tx.settle()
 }
 
 // indexAll adds quads to each index. A stable sort by one column turns an order

@@ -20,7 +20,6 @@ func Merge(ctx context.Context, txs []*Tx, patterns []rdf.Quad) (*Tx, error) {
 	}
 	largest := slices.MaxFunc(txs, func(a, b *Tx) int { return cmp.Compare(a.Len(), b.Len()) })
 	var batch Batch
-	var graphs []rdf.Term
 	for _, tx := range txs {
 		if tx == largest {
 			continue
@@ -30,18 +29,18 @@ func Merge(ctx context.Context, txs []*Tx, patterns []rdf.Quad) (*Tx, error) {
 				return nil, err
 			}
 		}
-		if graphs = append(graphs, tx.graphTerms()...); tx.Err() != nil {
+		if batch.graphs = append(batch.graphs, tx.GraphNames()...); tx.Err() != nil {
 			return nil, tx.Err()
 		}
 	}
-	if batch.Len() == 0 && len(graphs) == 0 {
+	if batch.Len() == 0 && len(batch.graphs) == 0 {
 		return largest, largest.Err()
 	}
 	if largest.settle(); largest.Err() != nil {
 		return nil, largest.Err()
 	}
 	merged := newTx(largest.cache.draft, largest.state, largest.revision, true)
-	merged.load(&batch, graphs)
+	merged.AddBatch(&batch)
 	merged.writable = false
 	return merged, merged.Err()
 }
@@ -62,31 +61,13 @@ func (tx *Tx) distinctPatterns(patterns []rdf.Quad) (distinct []rdf.Quad) {
 	return distinct
 }
 
-func (tx *Tx) graphTerms() (names []rdf.Term) {
-	for _, id := range tx.NamedGraphs() {
-		names = append(names, tx.Term(id))
-	}
-	return names
-}
-
-// load adds quads and graph names that came from another dictionary.
-func (tx *Tx) load(batch *Batch, graphs []rdf.Term) {
-	tx.AddBatch(batch)
-	names := make([]Key, len(graphs))
-	for i, name := range graphs {
-		names[i][0] = tx.Intern(name)
-	}
-	tx.edit(kindGraphs, sortKeys(names), false)
-	tx.settle()
-}
-
 // rebuilt returns the same dataset in new, full pages, with no unused terms.
 func (tx *Tx) rebuilt(ctx context.Context) (*Tx, error) {
-	var batch Batch
+	batch := Batch{graphs: tx.GraphNames()}
 	if err := batch.addAll(ctx, tx.Quads(tx.Match(rdf.Quad{}, false))); err != nil {
 		return nil, err
 	}
 	fresh := newEmptyTx()
-	fresh.load(&batch, tx.graphTerms())
+	fresh.AddBatch(&batch)
 	return fresh, cmp.Or(tx.Err(), fresh.Err())
 }

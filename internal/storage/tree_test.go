@@ -91,8 +91,8 @@ func TestMerge_TakesTheMatchesOfSmallerStores(t *testing.T) {
 	small.CreateGraph(small.Intern(rdf.IRI("urn:empty")))
 	merged, err := Merge(t.Context(), []*Tx{small, large}, []rdf.Quad{{Predicate: rdf.IRI("urn:p0")}})
 	must(t, err)
-	if merged.Len() != 103 || large.Len() != 100 || !slices.Equal(merged.graphTerms(), []rdf.Term{rdf.IRI("urn:empty")}) {
-		t.Errorf("merged %d quads and the graphs %v; the large store has %d", merged.Len(), merged.graphTerms(), large.Len())
+	if merged.Len() != 103 || large.Len() != 100 || !slices.Equal(merged.GraphNames(), []rdf.Term{rdf.IRI("urn:empty")}) {
+		t.Errorf("merged %d quads and the graphs %v; the large store has %d", merged.Len(), merged.GraphNames(), large.Len())
 	}
 }
 

@@ -96,6 +96,14 @@ func (tx *Tx) NamedGraphs() []ID {
 	return names
 }
 
+// GraphNames is [Tx.NamedGraphs], decoded.
+func (tx *Tx) GraphNames() (names []rdf.Term) {
+	for _, id := range tx.NamedGraphs() {
+		names = append(names, tx.Term(id))
+	}
+	return names
+}
+
 // HasGraph reports whether there is a named graph, even an empty one.
 func (tx *Tx) HasGraph(name ID) bool {
 	tx.flush()

@@ -96,10 +96,10 @@ func (s *Set) DismissSafetyCopy() (*Loss, error) {
 	return loss, each(lost, safety.Copy.SetAside)
 }
 
-func each(copies []safety.Copy, do func(safety.Copy) error) error {
+func each[T any](items []T, do func(T) error) error {
 	var errs []error
-	for _, c := range copies {
-		errs = append(errs, do(c))
+	for _, item := range items {
+		errs = append(errs, do(item))
 	}
 	return errors.Join(errs...)
 }

@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
@@ -49,11 +51,31 @@ func (t *Tier) Compact(ctx context.Context) (before, after int64, err error) {
 // Backup writes the whole tier as sorted N-Quads with a checksum, and returns
 // the number of quads. It blocks no writer.
 func (t *Tier) Backup(ctx context.Context, w io.Writer) (quads int, err error) {
-	err = t.View(ctx, func(tx *graph.Tx) (err error) {
-		quads, err = backup.Write(ctx, w, tx.Sorted())
+	err = t.View(ctx, func(tx *graph.Tx) error {
+		empty, err := emptyGraphs(tx)
+		if err == nil {
+			quads, err = backup.Write(ctx, w, tx.Sorted(), empty...)
+		}
 		return err
 	})
 	return quads, err
+}
+
+// emptyGraphs returns the named graphs that have no quads, sorted.
+func emptyGraphs(tx *graph.Tx) (empty []rdf.Term, err error) {
+	names, err := tx.Graphs()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if used, err := tx.Has(graph.Pattern{Graph: name}); err != nil {
+			return nil, err
+		} else if !used {
+			empty = append(empty, name)
+		}
+	}
+	slices.SortFunc(empty, func(a, b rdf.Term) int { return strings.Compare(a.String(), b.String()) })
+	return empty, nil
 }
 
 // Replacement is the outcome of giving a tier new content.
@@ -68,11 +90,15 @@ type Replacement struct {
 // [Set.RestoreSafetyCopy].
 func (t *Tier) Restore(ctx context.Context, file io.ReadSeeker) (Replacement, error) {
 	var batch graph.Batch
-	if err := backup.Read(ctx, file, batch.Add); err != nil {
+	empty, err := backup.Read(ctx, file, batch.Add)
+	if err == nil {
+		err = each(empty, batch.AddGraph)
+	}
+	if err != nil {
 		return Replacement{}, err
 	}
 	r := Replacement{Quads: batch.Len(), Loops: []string{}}
-	err := t.clearingTheWay(func() error {
+	err = t.clearingTheWay(func() error {
 		return t.replace(ctx, "restore", &r, func(store *graph.Store) error { return store.Replace(ctx, &batch, r.SetAside) })
 	})
 	if err != nil {
