@@ -75,22 +75,26 @@ func runOptions(bindings query.Bindings) query.RunOptions {
 // by a second query, and only when there are any.
 func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, tx *graph.Tx) (table, error) {
 	limit := budget/shortestLine + 1
-	q, err := prepare(fmt.Sprintf("%s\nLIMIT %d", text, limit))
+	q, err := prepare(fmt.Sprintf("%s\nLIMIT %d", text, limit+1))
 	if err != nil {
 		return nil, err
 	}
 	options, template := runOptions(query.Bindings{"open": rdf.String(open)}), parseTemplate(s.template)
-	l, seen, rows := newListing(budget), map[rdf.Term]bool{}, 0
+	l, seen, rows, more := newListing(budget), map[rdf.Term]bool{}, 0, false
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {
 			return nil, err
 		}
-		if rows++; !seen[row.Get("node")] { // an adopted node may have two values of a property
-			seen[row.Get("node")] = true
+		if rows++; l.room <= 0 || rows > limit {
+			more = true
+			break
+		}
+		if subject := row.Get("node"); !seen[subject] { // an adopted node may have two values of a property
+			seen[subject] = true
 			l.add(template, row)
 		}
 	}
-	if rows == limit {
+	if more {
 		l.total, err = countNodes(ctx, selectionOf(text), options, tx)
 	}
 	return l.table(), err
