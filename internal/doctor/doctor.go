@@ -77,7 +77,7 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 
 func vanished(ctx context.Context, set *tiers.Set, loss *tiers.Loss, repair bool) Finding {
 	const check, mend = "safety-copy", "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose"
-	what := "the store in " + loss.Root + " has vanished"
+	what := "the store in " + loss.Root + " has vanished or been replaced"
 	if !repair {
 		return Finding{Status: Fault, Check: check, Mend: mend, Message: what + "; its open loops were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
 	}

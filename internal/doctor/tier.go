@@ -41,6 +41,10 @@ func (e examination) run(ctx context.Context) []Finding {
 	if err := e.tier.CheckSafetyCopy(ctx); err != nil {
 		findings = append(findings, failed(Warning, "safety-copy", fmt.Errorf("it cannot be kept up to date: %w", err), "make the global home writable"))
 	}
+	for _, dir := range e.tier.Displaced() {
+		findings = append(findings, Finding{Status: Warning, Check: "displaced", Message: "another store was mixed in with this one, and is kept in " + dir,
+			Mend: "`" + plain.Command("base", "--store", dir, "export") + "` prints what it holds; delete the folder when you no longer need it"})
+	}
 	if nodes, err := e.tier.Unadopted(ctx); err != nil {
 		findings = append(findings, failed(Warning, "adoption", err, ""))
 	} else if nodes > 0 {

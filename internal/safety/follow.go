@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -16,7 +17,9 @@ import (
 const (
 	revisionFile = "revision" // of the store, when the copy last matched it
 	rootFile     = "root"     // the workspace's path
-	maxPathBytes = 32 << 10
+
+	maxPathBytes     = 32 << 10
+	maxRevisionBytes = 64
 )
 
 // Behind reports whether the store has changed, or moved, without its copy.
@@ -27,13 +30,24 @@ func (k Keeper) Behind(store *graph.Store) bool {
 		return false
 	}
 	revision, err := store.Revision()
-	marked, _ := files.Read(filepath.Join(k.copyOf(id).Dir, revisionFile), 64)
-	return err == nil && string(marked) != markOf(revision)
+	return err == nil && k.copyOf(id).revision() != revision
 }
 
-// markOf has a fixed length, so that a mark can be overwritten in place.
-// Replacing or truncating a file makes ext4 flush it.
-func markOf(revision string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(revision)) }
+// markOf has a fixed length, so that a mark can be overwritten in place:
+// replacing or truncating a file makes ext4 flush it. Its checksum gives away a
+// read that overlaps a write.
+func markOf(revision string) string {
+	return fmt.Sprintf("%-*s %016x", maxRevisionBytes, revision, xxhash.Sum64String(revision))
+}
+
+// revision returns the store's when the copy last matched it, or "" if that is not known.
+func (c Copy) revision() string {
+	mark, _ := files.Read(filepath.Join(c.Dir, revisionFile), 2*maxRevisionBytes)
+	if revision, _, _ := strings.Cut(string(mark), " "); string(mark) == markOf(revision) {
+		return revision
+	}
+	return ""
+}
 
 func (c Copy) markFresh(revision string) error {
 	f, err := os.OpenFile(filepath.Join(c.Dir, revisionFile), os.O_WRONLY|os.O_CREATE, 0o600)

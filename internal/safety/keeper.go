@@ -6,7 +6,9 @@
 //
 // A store's folder holds a random id, and its copy lives in a folder of that
 // name. A store made after a loss has another id, so nothing that it writes can
-// touch the lost one's copy, even if that copy was out of reach at the time.
+// touch the lost one's copy, even if that copy was out of reach at the time. A copy
+// also records its store's revision, so an older store that is put back, id and
+// all, counts as a loss too.
 package safety
 
 import (
@@ -21,9 +23,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/storage/pages"
 )
 
 const (
@@ -91,8 +93,16 @@ func (k Keeper) ensureID() (string, error) {
 }
 
 // Detach makes the store forget its copy, which from then on counts as lost.
-// Call it before making a store where there is none.
 func (k Keeper) Detach() { _ = os.Remove(filepath.Join(k.StoreDir, idFile)) }
+
+// DetachIfReplaced detaches the copy from a store that it was not made from: a
+// new one, or an older one that has been put back. Call it before a commit, after
+// which the difference may no longer show.
+func (k Keeper) DetachIfReplaced() {
+	if id := k.id(); id != "" && !k.isCurrent(id) {
+		k.Detach()
+	}
+}
 
 // copies returns the copies whose folder's name passes the test, newest first.
 func (k Keeper) copies(wanted func(name string) bool) []Copy {
@@ -111,12 +121,20 @@ func (k Keeper) copies(wanted func(name string) bool) []Copy {
 	return found
 }
 
-func (k Keeper) isCurrent(name string) bool { return name == k.id() && graph.Exists(k.StoreDir) }
+// isCurrent takes a store that cannot be read to be the same one still.
+func (k Keeper) isCurrent(name string) bool {
+	if name != k.id() {
+		return false
+	}
+	copied := k.copyOf(name).revision() // first, so that a commit meanwhile cannot put it ahead
+	revision, err := pages.Dir{Path: k.StoreDir}.Revision()
+	return err != nil || revision != "" && (copied == "" || pages.Follows(revision, copied))
+}
 
 // Current returns the present store's copy, if it has one.
 func (k Keeper) Current() []Copy { return k.copies(k.isCurrent) }
 
-// Lost returns the copies of stores that have vanished, newest first.
+// Lost returns the copies of stores that have vanished or been replaced, newest first.
 func (k Keeper) Lost() []Copy {
 	lost := k.copies(func(name string) bool { return isID(name) && !k.isCurrent(name) })
 	if len(lost) > 0 {

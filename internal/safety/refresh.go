@@ -28,6 +28,7 @@ const (
 // Refresh makes the store's copy match it. Each caller reads the store while it
 // holds the copy's lock, so the last to finish leaves the newest state.
 func (k Keeper) Refresh(ctx context.Context, store *graph.Store) error {
+	k.DetachIfReplaced()
 	id := k.id()
 	if id == "" {
 		found, err := hasLoops(store)

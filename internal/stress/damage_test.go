@@ -71,3 +71,16 @@ func TestRestoreReplacesAStoreThatDoesNotOpen(t *testing.T) {
 	w.ok("restore --safety-copy")
 	w.ok("fork show later")
 }
+
+func TestRepairOfAStoreWithNoGenerationLeavesNoLossToReport(t *testing.T) {
+	w := newWorkspace(t)
+	w.ok("fork create --doc doc.md")
+	generations, err := filepath.Glob(w.path(".base/store/generation-*"))
+	must(t, err)
+	must(t, os.RemoveAll(generations[0]))
+	w.ok("doctor --repair")
+	w.ok("doctor")
+	if rows := w.list("fork"); len(rows) != 1 {
+		t.Errorf("the forks are %v", rows)
+	}
+}

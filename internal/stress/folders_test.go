@@ -3,6 +3,7 @@
 package stress
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,19 +13,24 @@ import (
 	"testing"
 )
 
+// giveAway has the workspace, and its later commands, belong to a user other than root.
+func (w *workspace) giveAway() {
+	const nobody = 65534
+	w.user = &syscall.Credential{Uid: nobody, Gid: nobody}
+	for _, top := range []string{w.root, w.home} {
+		must(w.t, os.Chmod(filepath.Dir(top), 0o755))
+		err := walk(top, func(path string, _ fs.FileMode) error { return os.Chown(path, nobody, nobody) })
+		if err != nil {
+			w.t.Skip("this user cannot become another here:", err)
+		}
+	}
+}
+
 // freeze takes away the right to write below dir. Since that means nothing to
 // root, the workspace's later commands then run as another user.
 func (w *workspace) freeze(dir string) {
 	if os.Getuid() == 0 {
-		const nobody = 65534
-		w.user = &syscall.Credential{Uid: nobody, Gid: nobody}
-		for _, top := range []string{w.root, w.home} {
-			must(w.t, os.Chmod(filepath.Dir(top), 0o755))
-			err := walk(top, func(path string, _ fs.FileMode) error { return os.Chown(path, nobody, nobody) })
-			if err != nil {
-				w.t.Skip("root cannot become another user here:", err)
-			}
-		}
+		w.giveAway()
 	}
 	must(w.t, walk(dir, func(path string, mode fs.FileMode) error { return os.Chmod(path, mode&^0o222) }))
 	w.t.Cleanup(func() {
@@ -45,7 +51,7 @@ func TestReadOnlyWorkspace(t *testing.T) {
 	w := newWorkspace(t)
 	w.ok("handoff create --doc doc.md --slug kept")
 	w.ok("backup saved.nq")
-	must(t, os.Mkdir(w.path(".base/store/unfinished-generation-0000000009-00000000"), 0o700)) // as after a kill
+	must(t, os.Mkdir(w.path(".base/store/unfinished-generation-0000000009-00000000-00000000"), 0o700)) // as after a kill
 	before := w.contents()
 	w.freeze(w.root)
 
@@ -83,5 +89,74 @@ func TestReadOnlyHomeFailsOnlyGlobalWrites(t *testing.T) {
 	w.refused("handoff create -g --doc doc.md", "writable_roots", "base mcp", w.home)
 	if out := w.ok("doctor"); !strings.Contains(out, "cannot be kept up to date") {
 		t.Errorf("doctor said %s", out)
+	}
+}
+
+func TestWriteByRootLeavesTheStoreToItsOwner(t *testing.T) {
+	w := newWorkspace(t)
+	w.giveAway()
+	w.ok("fork create --doc doc.md --slug mine")
+	asRoot := workspace{t: t, root: w.root, home: t.TempDir()}
+	asRoot.ok("fork create --doc doc.md --slug roots")
+	w.ok("fork archive mine")
+	if rows := w.list("fork"); len(rows) != 1 || rows[0].Slug != "roots" {
+		t.Errorf("the owner sees %v", rows)
+	}
+
+	must(t, os.Chown(w.path(".base/store"), 0, 0)) // as if root had made it
+	w.refused("fork list", "chown -R")
+}
+
+func TestOlderStorePutBackIsALoss(t *testing.T) {
+	for _, writesSince := range []int{0, 1, 3} {
+		w, older := newWorkspace(t), filepath.Join(t.TempDir(), "store")
+		w.ok("fork create --doc doc.md --slug first")
+		must(t, os.CopyFS(older, os.DirFS(w.path(".base/store"))))
+		w.ok("fork create --doc doc.md --slug second")
+		w.remove(".base/store")
+		must(t, os.CopyFS(w.path(".base/store"), os.DirFS(older)))
+		for i := range writesSince {
+			w.ok(fmt.Sprint("note add note-", i))
+		}
+		if told := w.ok("hook session-start"); !strings.Contains(told, "restore --safety-copy") {
+			t.Errorf("after %d writes the session is told %s", writesSince, told)
+		}
+		w.ok("restore --safety-copy")
+		if rows := w.list("fork"); len(rows) != 2 {
+			t.Errorf("after %d writes the forks are %v", writesSince, rows)
+		}
+		w.ok("doctor")
+	}
+}
+
+// git stash -a takes the store away, and git stash pop mixes it with any made since.
+func TestMixedStoresLoseNothing(t *testing.T) {
+	for _, writes := range [][2]int{{1, 3}, {2, 2}, {3, 1}} {
+		w, stash := newWorkspace(t), filepath.Join(t.TempDir(), "store")
+		fill := func(name string, notes int) {
+			w.ok("fork create --doc doc.md --project " + name + " --slug " + name)
+			for i := range notes {
+				w.ok(fmt.Sprint("note add ", name, "-note-", i))
+			}
+		}
+		fill("stashed", writes[0])
+		must(t, os.Rename(w.path(".base/store"), stash))
+		fill("later", writes[1])
+		generations, err := filepath.Glob(filepath.Join(stash, "generation-*"))
+		must(t, err)
+		must(t, os.Rename(generations[0], w.path(".base/store/"+filepath.Base(generations[0]))))
+
+		w.ok("restore --safety-copy")
+		w.ok("note add one-more")
+		if rows := w.list("fork"); len(rows) != 2 {
+			t.Errorf("%v: the forks are %v", writes, rows)
+		}
+		kept, err := filepath.Glob(w.path(".base/store/displaced-*"))
+		if err != nil || len(kept) != 1 || !strings.Contains(w.ok("doctor"), kept[0]) {
+			t.Fatalf("%v: doctor does not name the displaced store: %v, %v", writes, kept, err)
+		}
+		if both := w.ok("export") + w.ok("export --store", kept[0]); !strings.Contains(both, "stashed-note-0") || !strings.Contains(both, "later-note-0") {
+			t.Errorf("%v: a note was lost", writes)
+		}
 	}
 }

@@ -3,10 +3,13 @@ package tiers
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"strings"
 	"syscall"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
 )
 
 // tierError is a store's error with the tier it came from and the next step.
@@ -52,6 +55,8 @@ func (t *Tier) explain(err error) error {
 		hint = "run `base doctor`"
 	case errors.Is(err, graph.ErrNewerFormat):
 		hint = "install a newer base; the store was not touched"
+	case errors.Is(err, fs.ErrPermission) && strings.Contains(err.Error(), t.StoreDir()):
+		hint = `if another user, such as root, made it: sudo chown -R "$USER" ` + plain.Quote(t.Dir())
 	default:
 		return err
 	}

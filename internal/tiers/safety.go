@@ -12,7 +12,7 @@ import (
 	"github.com/base/base/internal/safety"
 )
 
-// Loss is a workspace store that has vanished while it held open loops.
+// Loss is a workspace store that has vanished or been replaced while it held open loops.
 type Loss struct {
 	Root     string    // the workspace's root; its .base folder may be gone too
 	CopiedAt time.Time // when its safety copy last changed
@@ -20,7 +20,7 @@ type Loss struct {
 
 // String says what happened and what to run.
 func (l *Loss) String() string {
-	return fmt.Sprintf("The workspace store in %s has vanished (git clean -fdx does that). "+
+	return fmt.Sprintf("The workspace store in %s has vanished, or another has taken its place (git clean -fdx and git stash -a do that). "+
 		"Its open loops and their documents were saved on %s: run `base restore --safety-copy` to bring them back.",
 		plain.Line(filepath.Join(l.Root, tierFolder)), l.CopiedAt.Format("2006-01-02 15:04"))
 }

@@ -103,7 +103,7 @@ func (t *Tier) update(ctx context.Context, fn func(*graph.Tx) error) error {
 	return t.change(ctx, func(store *graph.Store) error {
 		return store.Update(ctx, func(tx *graph.Tx) error {
 			if tx.Revision() == "" {
-				t.keeper().Detach() // a new store must not overwrite a lost one's copy
+				t.keeper().Detach() // it may have vanished while this waited its turn
 			}
 			return fn(tx)
 		})
@@ -116,6 +116,7 @@ func (t *Tier) change(ctx context.Context, fn func(*graph.Store) error) error {
 	if err != nil {
 		return err
 	}
+	t.keeper().DetachIfReplaced() // this store must not overwrite a lost one's copy
 	if err := fn(store); err != nil {
 		return t.explain(err)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/loops"
 	"github.com/base/base/internal/safety"
+	"github.com/base/base/internal/storage/pages"
 )
 
 const asideFolder = "set-aside"
@@ -29,6 +30,9 @@ func (t *Tier) Check(ctx context.Context) error {
 	}
 	return t.explain(err)
 }
+
+// Displaced returns the folders of other stores that were found mixed in with the tier's.
+func (t *Tier) Displaced() []string { return pages.Dir{Path: t.StoreDir()}.Displaced() }
 
 // Compact gives back the space of removed data now, and returns the store's
 // size in bytes before and after. It creates no store.
@@ -130,14 +134,16 @@ func (t *Tier) missingLoops(ctx context.Context, c safety.Copy) (slugs []string)
 // takes the open loops that it lost from the safety copy.
 func (t *Tier) Repair(ctx context.Context) (Replacement, error) {
 	var r Replacement
-	hadCopy := len(t.keeper().Current()) > 0
+	had := t.keeper().Current()
 	err := t.replace(ctx, "repair", &r, func(store *graph.Store) (err error) {
 		r.Quads, err = store.Repair(ctx, r.SetAside)
 		return err
 	})
-	if aside := t.keeper().Aside(); err == nil && hadCopy && len(aside) > 0 {
+	if aside := t.keeper().Aside(); err == nil && len(had) > 0 && len(aside) > 0 {
+		// A store that had no generation left starts afresh, which leaves its copy lost.
+		left := slices.DeleteFunc(t.keeper().Lost(), func(c safety.Copy) bool { return c.Dir != had[0].Dir })
 		var recovery Recovery
-		recovery, err = t.recoverFrom(ctx, aside[:1])
+		recovery, err = t.recoverFrom(ctx, append(left, aside[0]))
 		r.Loops = recovery.Restored
 	}
 	return r, err
@@ -151,9 +157,6 @@ func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap 
 			if r.SetAside, err = t.asidePath(reason); err != nil {
 				return err
 			}
-		}
-		if !graph.Exists(t.StoreDir()) {
-			t.keeper().Detach()
 		}
 		if each(t.keeper().Current(), safety.Copy.Preserve) != nil {
 			t.keeper().Detach() // then it must at least not be overwritten

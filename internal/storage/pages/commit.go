@@ -133,6 +133,7 @@ func (b *build) writeGeneration(draft *Draft) error {
 	if err := b.writeListings(); err != nil {
 		return err
 	}
+	giveToOwner(b.dir.Path, filepath.Base(b.path))
 	return b.step("sync generation", b.sync)
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,8 +23,8 @@ const (
 	holderFile    = "HOLDER"
 	ignoreFile    = ".gitignore"
 
-	generationPrefix = "generation-"
 	unfinishedPrefix = "unfinished-"
+	displacedPrefix  = "displaced-"
 )
 
 // Dir is a store's folder, which need not exist.
@@ -114,23 +113,6 @@ func (d Dir) refuseNewerFormat() error {
 		return err
 	}
 	return nil
-}
-
-// generationAfter names the generation that follows previous. The random part
-// tells apart stores that were deleted and made again in the same place.
-func generationAfter(previous string) string {
-	return fmt.Sprintf("%s%010d-%08x", generationPrefix, sequenceOf(previous)+1, rand.Uint32())
-}
-
-// sequenceOf returns a generation's place in the order, or 0 for another name.
-func sequenceOf(name string) uint64 {
-	rest, found := strings.CutPrefix(name, generationPrefix)
-	digits, suffix, _ := strings.Cut(rest, "-")
-	sequence, err := strconv.ParseUint(digits, 10, 63)
-	if !found || err != nil || len(suffix) != 8 {
-		return 0
-	}
-	return sequence
 }
 
 // Size returns the bytes that the current generation takes.

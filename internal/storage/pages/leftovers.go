@@ -21,10 +21,38 @@ func (w *Writer) clearLeftovers() {
 		path := filepath.Join(w.dir.Path, name)
 		if strings.HasPrefix(name, unfinishedPrefix) {
 			_ = w.step("remove unfinished", func() error { return os.RemoveAll(path) })
-		} else if sequence := sequenceOf(name); sequence != 0 && sequence < sequenceOf(newest) {
-			_ = w.step("remove generation", func() error { return removeUnread(path) })
+		} else if sequenceOf(name) != 0 && name != newest {
+			if Follows(newest, name) || w.keepDisplaced(name) == nil {
+				_ = w.step("remove generation", func() error { return removeUnread(path) })
+			}
 		}
 	}
+}
+
+// keepDisplaced makes a store of a generation that did not lead to the current
+// one, as when git stash pop has mixed two stores. It may hold the only copy of
+// some work.
+func (w *Writer) keepDisplaced(name string) error {
+	path := filepath.Join(w.dir.Path, displacedPrefix+name)
+	if _, err := os.Lstat(filepath.Join(path, name)); err == nil {
+		return nil
+	}
+	if err := os.RemoveAll(path); err != nil { // half made
+		return err
+	}
+	return w.keepIn(path, name)
+}
+
+// Displaced returns the folders of the stores that writers have found mixed in
+// with this one, and kept.
+func (d Dir) Displaced() (paths []string) {
+	names, _ := d.names()
+	for _, name := range names {
+		if strings.HasPrefix(name, displacedPrefix) {
+			paths = append(paths, filepath.Join(d.Path, name))
+		}
+	}
+	return paths
 }
 
 // removeUnread removes a generation unless a reader has it. Badger holds a

@@ -1,0 +1,48 @@
+package pages
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+)
+
+const generationPrefix = "generation-"
+
+// generation is what the name of a generation's folder says. Any other name
+// gives the zero value.
+type generation struct {
+	sequence uint64 // from 1
+	lineage  string // drawn at random for a store's first generation, and then kept
+}
+
+func parseGeneration(name string) generation {
+	rest, found := strings.CutPrefix(name, generationPrefix)
+	digits, rest, _ := strings.Cut(rest, "-")
+	lineage, nonce, _ := strings.Cut(rest, "-")
+	sequence, err := strconv.ParseUint(digits, 10, 63)
+	if !found || err != nil || sequence == 0 || len(lineage) != 8 || len(nonce) != 8 {
+		return generation{}
+	}
+	return generation{sequence, lineage}
+}
+
+// sequenceOf returns a generation's place in the order, or 0 for another name.
+func sequenceOf(name string) uint64 { return parseGeneration(name).sequence }
+
+// generationAfter names the generation that follows previous. Its last part is
+// random, so that two copies of a store never go on to the same name.
+func generationAfter(previous string) string {
+	g := parseGeneration(previous)
+	if g.lineage == "" {
+		g.lineage = fmt.Sprintf("%08x", rand.Uint32())
+	}
+	return fmt.Sprintf("%s%010d-%s-%08x", generationPrefix, g.sequence+1, g.lineage, rand.Uint32())
+}
+
+// Follows reports whether commits could have led from an earlier revision to
+// this one. If not, another store or an older copy has been put in its place.
+func Follows(revision, earlier string) bool {
+	now, then := parseGeneration(revision), parseGeneration(earlier)
+	return revision == earlier || now.lineage == then.lineage && now.sequence > then.sequence
+}
