@@ -27,7 +27,7 @@ type workspace struct {
 func newWorkspace(t *testing.T, config string) workspace {
 	t.Setenv("BASE_HOME", t.TempDir())
 	w := workspace{t, t.TempDir()}
-	_, err := tiers.Scaffold(w.dir)
+	_, _, err := tiers.Scaffold(w.dir)
 	w.check(err)
 	w.check(os.WriteFile(w.path("base.toml"), []byte(config), 0o600))
 	return w

@@ -26,7 +26,7 @@ func Example() {
 	check(os.Setenv("BASE_HOME", home)) // keeps the example off your own global tier
 
 	shop := filepath.Join(home, "shop")
-	_, err = tiers.Scaffold(shop)
+	_, _, err = tiers.Scaffold(shop)
 	check(err)
 	set, err := tiers.Find(shop)
 	check(err)

@@ -35,9 +35,10 @@ func Find(dir string) (*Set, error) {
 }
 
 // Scaffold makes dir a workspace, with a config that names its project after
-// the folder. It reports whether dir was not one already, and keeps whatever is
-// there. The store is made by the first write.
-func Scaffold(dir string) (created bool, err error) { return internal.Scaffold(dir) }
+// the folder. It returns the workspace's root and whether that was not one
+// already, and keeps whatever is there. The store is made by the first write.
+// In a linked git worktree the root is the same place in the main checkout.
+func Scaffold(dir string) (root string, created bool, err error) { return internal.Scaffold(dir) }
 
 // Reading returns the tiers that a read covers: the workspace, if there is one
 // and globalOnly is false, and then the global tier.

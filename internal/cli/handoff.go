@@ -45,6 +45,7 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	}
 	return []*command{list, {
 		name: noun + " show", args: "REF", summary: "print a " + noun + "'s document, or its stored copy if the file is gone",
+		flags:   flags(boolFlag("stored", "print the text as it was registered, not the file")),
 		details: refHelp, example: example("show"), complete: completeSlugs(kind, false),
 		run: func(c *call) error { return showItem(c, kind) },
 	}, {
@@ -132,7 +133,11 @@ func showItem(c *call, kind handoff.Kind) error {
 	if err != nil {
 		return err
 	}
-	shown, err := service.Show(c.ctx, kind, c.arg(0))
+	show := service.Show
+	if c.Bool("stored") {
+		show = service.ShowStored
+	}
+	shown, err := show(c.ctx, kind, c.arg(0))
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (l *commandLine) addFlag(word string, rest []string) ([]string, error) {
 		return rest, nil
 	}
 	if !hasValue {
-		if len(rest) == 0 || l.isLongFlag(rest[0]) {
+		if len(rest) == 0 || l.isFlag(rest[0]) {
 			return rest, usagef("%s needs a value", dashed(name))
 		}
 		value, rest = rest[0], rest[1:]
@@ -92,10 +92,10 @@ func (l *commandLine) addFlag(word string, rest []string) ([]string, error) {
 	return rest, nil
 }
 
-// isLongFlag catches a forgotten value, which would otherwise swallow the next flag.
-func (l *commandLine) isLongFlag(word string) bool {
-	name, ok := strings.CutPrefix(word, "--")
-	return ok && l.command.flag(name) != nil
+// isFlag catches a forgotten value, which would otherwise swallow the next flag.
+func (l *commandLine) isFlag(word string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+	return l.command.flag(name) != nil && strings.HasPrefix(word, dashed(name))
 }
 
 func (l *commandLine) addBuiltInFlag(name, typed string) error {

@@ -48,7 +48,10 @@ func addNote(c *call, s note.Service) error {
 }
 
 func listNotes(c *call, s note.Service) error {
-	kind := note.Kind(strings.ToLower(c.String("kind"))) // an adopted note may be of any kind
+	kind, err := note.ParseKind(c.String("kind"))
+	if err != nil { // an adopted note may be of any kind
+		kind = note.Kind(strings.ToLower(c.String("kind")))
+	}
 	notes, err := s.List(c.ctx, kind, c.Bool("all"))
 	header := []string{"slug", "kind", "status", "tier", "age", "text"}
 	row := func(n note.Note) []string {

@@ -45,7 +45,7 @@ func reminderCommands() []*command {
 			flags: flags(stringFlag("days", daysHelp)), complete: reminderSlugs, run: withService(snoozeReminder),
 		},
 		bySlug("archive", "stop a reminder surfacing, and keep it", reminder.Service.Archive),
-		bySlug("unarchive", "bring an archived reminder back", reminder.Service.Unarchive),
+		bySlug("unarchive", "bring an archived or snoozed reminder back", reminder.Service.Unarchive),
 		bySlug("remove", "delete a reminder", reminder.Service.Remove),
 	}
 }

@@ -25,11 +25,11 @@ func scaffold(c *call) error {
 	if c.global {
 		return usagef("the global tier needs no scaffold: its first write makes it")
 	}
-	root, err := files.Resolve(cmp.Or(c.arg(0), "."))
+	dir, err := files.Resolve(cmp.Or(c.arg(0), "."))
 	if err != nil {
 		return err
 	}
-	created, err := tiers.Scaffold(root)
+	root, created, err := tiers.Scaffold(dir)
 	if err != nil {
 		return err
 	}
@@ -38,8 +38,8 @@ func scaffold(c *call) error {
 		return err
 	}
 	c.opened.set = set
-	if set.Workspace != nil && set.Workspace.Root() != root {
-		c.warnf("this git worktree uses the workspace in %s until a config says worktrees = %q", set.Workspace.Root(), tiers.WorktreesSeparate)
+	if root != dir {
+		c.warnf("a git worktree uses the workspace of its main checkout, until a config says worktrees = %q", tiers.WorktreesSeparate)
 	}
 	result := struct {
 		Root    string `json:"root"`

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/base/base/internal/plain"
 )
@@ -18,6 +19,8 @@ type Change struct {
 	Status   Status   `json:"status"`
 	Reopened []string `json:"reopened,omitempty"`
 	LeftOpen []string `json:"leftOpen,omitempty"` // the project's handoffs in other lanes and tiers
+	// ResurfaceAt is set by a snooze.
+	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"`
 	// ReplacedDoc is the other document that the slug pointed at until now.
 	ReplacedDoc string   `json:"replacedDoc,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`

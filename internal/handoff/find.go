@@ -51,9 +51,19 @@ func (s Service) byPath(item Item, ref string) bool {
 	return item.Doc == files.From(s.Tiers.Dir, ref)
 }
 
-// refMatchers are for reading, where a generous guess harms nothing.
-func (s Service) refMatchers() []matcher {
-	return []matcher{bySlug, byShortSlug, byListedSlug, s.byPath, byFileName, byProject}
+// findToRead guesses generously, which harms nothing in a read. An archived item
+// of the workspace gives way to an open one of the global tier, since that is the
+// one that a session was told of.
+func (s Service) findToRead(ctx context.Context, kind Kind, ref string) (found, error) {
+	matchers := []matcher{bySlug, byShortSlug, byListedSlug, s.byPath, byFileName, byProject}
+	target, err := s.find(ctx, kind, ref, matchers...)
+	if err == nil && target.Status == Archived && target.alsoGlobal {
+		s.Global = true
+		if global, err := s.find(ctx, kind, ref, matchers...); err == nil && global.Status != Archived {
+			return global, nil
+		}
+	}
+	return target, err
 }
 
 // found is the item that a reference names.

@@ -26,7 +26,7 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 			return plain.WithHint(fmt.Errorf("the %s '%s' is archived", item.Kind, item.Slug), "reopen it first: "+item.Command("unarchive"))
 		}
 		until := t.now.AddDate(0, 0, days)
-		change.Status = Item{ResurfaceAt: until}.statusAt(t.now)
+		change.Status, change.ResurfaceAt = Item{ResurfaceAt: until}.statusAt(t.now), until.Truncate(time.Second)
 		change.sayOf(fmt.Sprintf("snoozed %dd", days))
 		change.say("resurfaces: %s", until.Format(time.RFC3339))
 		return t.open(ctx, item, until)
@@ -103,6 +103,10 @@ func (s Service) ToFork(ctx context.Context, slug string) (*Change, error) {
 		}
 		change.Reopened = []string{prior.Slug}
 		change.say("reopened: %s", prior.Slug)
+		if !node.Due(prior.ResurfaceAt, t.now) {
+			change.say("it is still snoozed until %s", prior.ResurfaceAt.Format(time.RFC3339))
+			return t.open(ctx, prior, prior.ResurfaceAt)
+		}
 		return t.open(ctx, prior, t.now)
 	})
 }
@@ -148,7 +152,9 @@ func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(tra
 		change.Warnings = target.warnings()
 		return fn(t, item, change)
 	})
-	if err != nil {
+	if err != nil && target.alsoGlobal {
+		return nil, plain.WithHint(err, target.warnings()[0])
+	} else if err != nil {
 		return nil, err
 	}
 	return change, nil

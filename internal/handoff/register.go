@@ -13,6 +13,7 @@ import (
 
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
@@ -113,6 +114,9 @@ func (t transaction) claimSlug(ctx context.Context, e *entry, explicit bool) err
 			return err
 		}
 		difference := e.differenceFrom(holder)
+		if difference == "" && !explicit {
+			difference = e.checkoutApartFrom(holder)
+		}
 		switch {
 		case difference == "":
 			e.node = holder.node
@@ -142,6 +146,20 @@ func (i Item) differenceFrom(holder Item) string {
 		return cmp.Or(ops.Slugify(i.Lane), "main")
 	}
 	return ""
+}
+
+// checkoutApartFrom names the checkout of a fork's document, if holder is an open
+// fork whose document is in another. Forks have no lane, and without this two
+// worktrees' side.md would be taken for one.
+func (i Item) checkoutApartFrom(holder Item) string {
+	if i.Kind != Fork || holder.Status == Archived || holder.DocMissing() {
+		return ""
+	}
+	ours, theirs := git.Find(filepath.Dir(i.Doc)), git.Find(filepath.Dir(holder.Doc))
+	if ours == nil || theirs == nil || ours.Root == theirs.Root {
+		return ""
+	}
+	return cmp.Or(ops.Slugify(ours.Worktree), "main")
 }
 
 func slugTaken(holder Item) error {

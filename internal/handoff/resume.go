@@ -110,7 +110,7 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 
 func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (found, error) {
 	if ref != "" {
-		return s.find(ctx, Handoff, ref, s.refMatchers()...)
+		return s.findToRead(ctx, Handoff, ref)
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
 	item, err := s.nearest(ctx, filter)

@@ -10,51 +10,82 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/query"
 )
 
 // Shown is an item with its document.
 type Shown struct {
 	Item
 	Text     string   `json:"text"`
-	Stored   bool     `json:"stored"` // Text is the stored copy, as the file could not be read
+	Stored   bool     `json:"stored"` // Text is the copy stored when it was registered, not the file
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Show returns the document of the item that ref names: by slug, by document, or
 // by project if that has one open.
 func (s Service) Show(ctx context.Context, kind Kind, ref string) (*Shown, error) {
-	target, err := s.find(ctx, kind, ref, s.refMatchers()...)
+	target, err := s.findToRead(ctx, kind, ref)
 	if err != nil {
 		return nil, err
 	}
 	return s.show(ctx, target)
 }
 
-func (s Service) show(ctx context.Context, target found) (*Shown, error) {
-	shown := &Shown{Item: target.Item, Warnings: target.warnings()}
-	text, fileErr := target.readFile()
-	if fileErr == nil {
-		shown.Text = text
-		return shown, nil
-	}
-	err := s.view(ctx, target.tier, func(t transaction) error {
-		item, err := t.reread(ctx, target.Item)
-		if err == nil {
-			shown.Text, shown.Stored = item.node.Text("documentText"), true
-		}
-		return err
-	})
+// ShowStored is [Service.Show] of the text as it was registered.
+func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown, error) {
+	target, err := s.findToRead(ctx, kind, ref)
 	if err != nil {
 		return nil, err
 	}
-	if shown.Text == "" {
-		return nil, plain.WithHint(fmt.Errorf("%w, and no copy of it is stored", fileErr), "put the file back, or "+target.Command("archive"))
+	stored, _, err := s.storedText(ctx, target.Item)
+	if err == nil && stored == "" {
+		err = plain.WithHint(fmt.Errorf("no copy of '%s' is stored", target.Slug), "see "+target.Command("show"))
 	}
-	shown.Warnings = append(shown.Warnings, fileErr.Error()+"; this is the copy stored when it was registered")
+	return &Shown{Item: target.Item, Text: stored, Stored: true, Warnings: target.warnings()}, err
+}
+
+// show prefers the file, unless it is gone or has become another item's document.
+func (s Service) show(ctx context.Context, target found) (*Shown, error) {
+	shown := &Shown{Item: target.Item, Warnings: target.warnings()}
+	stored, rewrittenFor, err := s.storedText(ctx, target.Item)
+	if err != nil {
+		return nil, err
+	}
+	text, fileErr := target.readFile()
+	if fileErr == nil && rewrittenFor != "" && text != stored {
+		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, rewrittenFor)
+	}
+	switch {
+	case fileErr == nil:
+		shown.Text = text
+	case stored == "":
+		return nil, plain.WithHint(fmt.Errorf("%w, and no copy of it is stored", fileErr), "put the file back, or "+target.Command("archive"))
+	default:
+		shown.Text, shown.Stored = stored, true
+		shown.Warnings = append(shown.Warnings, fileErr.Error()+"; this is the copy stored when it was registered")
+	}
 	return shown, nil
+}
+
+// storedText also returns the slug of a later item that has the same file with
+// another text, if there is one.
+func (s Service) storedText(ctx context.Context, item Item) (text, rewrittenFor string, err error) {
+	err = s.view(ctx, item.tier, func(t transaction) error {
+		if item, err = t.reread(ctx, item); err != nil {
+			return err
+		}
+		text = item.node.Text("documentText")
+		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri()}, t.tx)
+		for _, row := range rows {
+			rewrittenFor = node.Slug(string(Handoff), row.Get("other"))
+		}
+		return err
+	})
+	return text, rewrittenFor, err
 }
 
 // readFile returns the document as it is on disk now.

@@ -1,10 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/base/base/internal/plain"
 )
 
 // Installation is a settings file that runs base at session start, or that
@@ -26,7 +29,7 @@ func Installations(project string) (found []Installation) {
 		for _, scope := range scopes {
 			s, err := h.readSettings(scope)
 			if err != nil {
-				found = append(found, Installation{Host: h, Problem: err})
+				found = append(found, Installation{Host: h, Problem: plain.WithHint(err, cmp.Or(plain.HintOf(err), "mend that file, then run `base install`"))})
 			} else if handlers := s.handlers(sessionStart, ""); len(handlers) > 0 {
 				found = append(found, Installation{Host: h, Settings: s.path, Problem: s.problem(handlers[0])})
 			}
@@ -37,7 +40,7 @@ func Installations(project string) (found []Installation) {
 
 func (s *settings) problem(h handler) error {
 	if key := s.switchedOff(); key != "" {
-		return fmt.Errorf("%q in %s switches every hook off", key, s.path)
+		return plain.WithHint(fmt.Errorf("%q in %s switches every hook off", key, s.path), "change that setting")
 	}
 	if !runnable(h.program) {
 		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)

@@ -59,6 +59,10 @@ func (s *server) addHandoffTools() {
 	addTool(s, "handoff_create", writes, "Register where a project's work was left. This archives the project's open handoff, "+
 		"so use fork_create for side-work. Give doc, or a slug and all seven sections to have the document written.", createHandoff)
 	addTool(s, "fork_create", writes, "Park side-work for later. It archives nothing. Give doc, or a slug and text.", createFork)
+	addTool(s, "handoff_to_fork", writes, "Turn a handoff that was really side-work into a fork, and reopen the one that it archived.",
+		func(ctx context.Context, c call, in slugInput) (result, error) {
+			return changedHandoff(c.handoffs().ToFork(ctx, in.Slug))
+		})
 	s.addLifecycleTools(handoff.Handoff)
 	s.addLifecycleTools(handoff.Fork)
 }

@@ -69,7 +69,7 @@ func (s *server) addReminderTools() {
 		func(ctx context.Context, c call, in slugInput) (result, error) {
 			return changed(reminder.Service(c).Archive(ctx, in.Slug))
 		})
-	addTool(s, "reminder_unarchive", writes, "Bring an archived reminder back.",
+	addTool(s, "reminder_unarchive", writes, "Bring an archived or snoozed reminder back.",
 		func(ctx context.Context, c call, in slugInput) (result, error) {
 			return changed(reminder.Service(c).Unarchive(ctx, in.Slug))
 		})

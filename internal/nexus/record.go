@@ -140,7 +140,7 @@ func (r recording) insert(ctx context.Context, tx *graph.Tx, receipt *Receipt) e
 // raise makes notes of the report's questions and tasks of its follow-ups.
 func (r recording) raise(ctx context.Context, tx *graph.Tx, receipt *Receipt) (raised []rdf.Term, err error) {
 	for _, q := range r.report.Questions {
-		iri, err := note.Put(ctx, r.tier, tx, q.Text, note.Question, r.Now)
+		iri, _, err := note.Put(ctx, r.tier, tx, q.Text, note.Question, r.Now)
 		if err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 	const reports = 6
 	t.Setenv("BASE_HOME", t.TempDir())
 	dir := t.TempDir()
-	if _, err := tiers.Scaffold(dir); err != nil {
+	if _, _, err := tiers.Scaffold(dir); err != nil {
 		t.Fatal(err)
 	}
 	var racers errgroup.Group

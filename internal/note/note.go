@@ -38,10 +38,10 @@ const (
 	Decision   Kind = "decision"
 )
 
-// ParseKind reads a kind's name. The empty one is Insight.
+// ParseKind reads a kind's name. The empty one stays empty, for [Put] to settle.
 func ParseKind(name string) (Kind, error) {
-	kind := cmp.Or(Kind(strings.ReplaceAll(strings.ToLower(name), "-", "")), Insight)
-	if !slices.Contains([]Kind{Followup, Question, Insight, Correction, Decision}, kind) {
+	kind := Kind(strings.ReplaceAll(strings.ToLower(name), "-", ""))
+	if !slices.Contains([]Kind{"", Followup, Question, Insight, Correction, Decision}, kind) {
 		return "", fmt.Errorf("unknown kind %s: use followup, question, insight, correction or decision", plain.Quote(name))
 	}
 	return kind, nil
@@ -62,25 +62,29 @@ type Note struct {
 	Status    string    `json:"status"`
 	Tier      string    `json:"tier"`
 	CreatedAt time.Time `json:"createdAt,omitzero"`
+
+	created time.Time // CreatedAt with its fraction, for ordering
 }
 
-// Put adds a note to a tier, or reopens the one that has the same text.
-func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind Kind, now time.Time) (rdf.Term, error) {
+// Put adds a note to a tier, or reopens the one that has the same text. With no
+// kind that one keeps its own, and a new one is an insight.
+func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind Kind, now time.Time) (rdf.Term, Kind, error) {
 	b := query.Bindings{"text": rdf.String(text)}
 	same, err := statements.Select(ctx, "with-text.rq", b, tx)
 	if err != nil {
-		return rdf.Term{}, err
+		return rdf.Term{}, "", err
 	}
-	b["graph"], b["kind"], b["now"] = tier.Graph(), rdf.String(string(kind)), node.Time(now)
 	if len(same) > 0 {
-		b["node"] = same[0].Get("node")
+		b["node"], kind = same[0].Get("node"), cmp.Or(kind, Kind(same[0].Text("kind")))
 	} else {
 		b["created"] = node.Instant(now)
 		if b["node"], err = nodeKind.NewIRI(ctx, tx, text); err != nil {
-			return rdf.Term{}, err
+			return rdf.Term{}, "", err
 		}
 	}
-	return b["node"], statements.Update(ctx, "add.ru", b, tx)
+	kind = cmp.Or(kind, Insight)
+	b["graph"], b["kind"], b["now"] = tier.Graph(), rdf.String(string(kind)), node.Time(now)
+	return b["node"], kind, statements.Update(ctx, "add.ru", b, tx)
 }
 
 func read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
@@ -96,8 +100,9 @@ func decode(n *node.Node, tier *tiers.Tier) Note {
 	note := Note{
 		Slug: node.Slug(nodeKind.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"),
 		Kind: cmp.Or(Kind(n.Text("noteType")), Insight), Status: cmp.Or(n.Text("status"), active),
-		Tier: tier.Name(), CreatedAt: n.Earliest("createdAt"),
+		Tier: tier.Name(), created: n.Earliest("createdAt"),
 	}
+	note.CreatedAt = note.created.Truncate(time.Second)
 	if n.Text("supersededBy") != "" { // the original did not always set the status too
 		note.Status = superseded
 	}

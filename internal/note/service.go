@@ -20,6 +20,7 @@ type Service node.Scope
 // Change is the note that a verb acted on.
 type Change struct {
 	Slug   string `json:"slug"`
+	Kind   Kind   `json:"kind,omitempty"` // of one that was added
 	Status string `json:"status"`
 	Tier   string `json:"tier"`
 	lines  []string
@@ -39,14 +40,14 @@ func (s Service) Add(ctx context.Context, text string, kind Kind) (*Change, erro
 	}
 	var iri rdf.Term
 	err = tier.Update(ctx, func(tx *graph.Tx) (err error) {
-		iri, err = Put(ctx, tier, tx, text, kind, s.Now)
+		iri, kind, err = Put(ctx, tier, tx, text, kind, s.Now)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	slug := node.Slug(nodeKind.Name, iri)
-	return &Change{slug, active, tier.Name(), []string{fmt.Sprintf("Note added as %s (slug: %s)", kind, slug)}}, nil
+	return &Change{slug, kind, active, tier.Name(), []string{fmt.Sprintf("Note added as %s (slug: %s)", kind, slug)}}, nil
 }
 
 // Resolve stops a note surfacing, and keeps it.
@@ -57,7 +58,7 @@ func (s Service) Resolve(ctx context.Context, slug string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Change{slug, resolved, place.Tier.Name(), place.Lines(fmt.Sprintf("Note '%s' resolved", slug))}, nil
+	return &Change{slug, "", resolved, place.Tier.Name(), place.Lines(fmt.Sprintf("Note '%s' resolved", slug))}, nil
 }
 
 // List returns the active notes, or all of them, newest first, as [node.List]
@@ -66,7 +67,7 @@ func (s Service) List(ctx context.Context, kind Kind, all bool) ([]Note, error) 
 	notes, err := node.List(ctx, s.Tiers.Reading(s.Global), read)
 	notes = slices.DeleteFunc(notes, func(n Note) bool { return !all && n.Status != active || kind != "" && n.Kind != kind })
 	slices.SortStableFunc(notes, func(a, b Note) int {
-		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Slug, b.Slug))
+		return cmp.Or(b.created.Compare(a.created), cmp.Compare(a.Slug, b.Slug))
 	})
 	return notes, err
 }

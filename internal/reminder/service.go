@@ -30,11 +30,15 @@ func (c *Change) Lines() []string { return c.lines }
 
 // List returns the reminders of the tiers being read, as [node.List] does.
 func (s Service) List(ctx context.Context, archived bool) ([]Reminder, error) {
-	all, err := node.List(ctx, s.Tiers.Reading(s.Global), func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Reminder, error) {
-		return Read(ctx, tier, tx, archived, s.Now)
-	})
+	all, err := node.List(ctx, s.Tiers.Reading(s.Global), s.reader(archived))
 	slices.SortStableFunc(all, soonestFirst)
 	return all, err
+}
+
+func (s Service) reader(archived bool) node.Reader[Reminder] {
+	return func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Reminder, error) {
+		return Read(ctx, tier, tx, archived, s.Now)
+	}
 }
 
 // Add sets a reminder. One of the same name, whatever its case and spacing, is
@@ -68,51 +72,96 @@ func (s Service) Add(ctx context.Context, name string, at time.Time) (*Change, e
 		return nil, err
 	}
 	r.Slug = node.Slug(kind.Name, r.iri)
-	return &Change{r, []string{fmt.Sprintf("Reminder '%s' %s — surfaces at session start on/after %s (slug: %s)",
-		name, verb, r.ResurfaceAt.Format(time.RFC3339), r.Slug)}}, nil
+	lines := []string{fmt.Sprintf("Reminder '%s' %s — surfaces at session start on/after %s (slug: %s)",
+		name, verb, r.ResurfaceAt.Format(time.RFC3339), r.Slug)}
+	others, _ := node.List(ctx, node.Others(s.Tiers, tier), s.reader(false)) // the reminder is set, whatever they hold
+	if i := slices.IndexFunc(others, r.sameName); i >= 0 {
+		lines = append(lines, fmt.Sprintf("The %s tier has a reminder of this name too, which was left alone.", others[i].Tier))
+	}
+	return &Change{r, lines}, nil
 }
 
 func (r Reminder) sameName(other Reminder) bool {
 	return strings.EqualFold(plain.Line(r.Name), plain.Line(other.Name))
 }
 
+// A step is what a verb does to a reminder in some state: how to word that, and
+// the update to run, if any.
+type step struct {
+	done, update string
+	at           time.Time
+}
+
 // Snooze hides a reminder until a time, and reopens it if it was archived.
 func (s Service) Snooze(ctx context.Context, slug string, until time.Time) (*Change, error) {
-	return s.change(ctx, slug, "snoozed until "+until.Format(time.RFC3339), "snooze.ru", query.Bindings{"at": node.Time(until)})
+	return s.change(ctx, slug, func(r Reminder) step {
+		done := "snoozed until " + until.Format(time.RFC3339)
+		if r.Status == Archived {
+			done = "reopened and " + done
+		}
+		if r.ResurfaceAt.After(until) {
+			done += ", which is sooner than its " + r.ResurfaceAt.Format(time.RFC3339)
+		}
+		return step{done, "snooze.ru", until}
+	})
 }
 
 // Archive stops a reminder surfacing, and keeps it.
 func (s Service) Archive(ctx context.Context, slug string) (*Change, error) {
-	return s.change(ctx, slug, "archived", "archive.ru", query.Bindings{})
+	return s.change(ctx, slug, func(r Reminder) step {
+		if r.Status == Archived {
+			return step{done: "is already archived"}
+		}
+		return step{done: "archived", update: "archive.ru"}
+	})
 }
 
-// Unarchive undoes Archive.
+// Unarchive undoes Archive, or ends a snooze.
 func (s Service) Unarchive(ctx context.Context, slug string) (*Change, error) {
-	return s.change(ctx, slug, "unarchived", "unarchive.ru", query.Bindings{})
+	return s.change(ctx, slug, func(r Reminder) step {
+		switch {
+		case r.Status == Open:
+			return step{done: "is already open"}
+		case r.Status == Snoozed && !r.Deferred:
+			return step{"is no longer snoozed", "snooze.ru", s.Now}
+		}
+		return step{done: "unarchived", update: "unarchive.ru"}
+	})
 }
 
 // Remove deletes a reminder.
 func (s Service) Remove(ctx context.Context, slug string) (*Change, error) {
-	return s.change(ctx, slug, "removed", "remove.ru", query.Bindings{})
+	return s.change(ctx, slug, func(Reminder) step { return step{done: "removed", update: "remove.ru"} })
 }
 
-func (s Service) change(ctx context.Context, slug, done, update string, b query.Bindings) (*Change, error) {
-	c := &Change{}
+func (s Service) change(ctx context.Context, slug string, decide func(Reminder) step) (*Change, error) {
+	var c Change
+	var chosen step
 	place, err := kind.Change(ctx, s.Tiers.Reading(s.Global), slug, func(p node.Place, tx *graph.Tx) error {
-		b["node"], b["graph"], b["now"] = p.IRI, p.Tier.Graph(), node.Time(s.Now)
-		if err := statements.Update(ctx, update, b, tx); err != nil {
+		read := func() error {
+			all, err := Read(ctx, p.Tier, tx, true, s.Now)
+			if i := slices.IndexFunc(all, func(r Reminder) bool { return r.iri == p.IRI }); i >= 0 {
+				c.Reminder = all[i]
+			} else {
+				c.Status = Removed
+			}
 			return err
 		}
-		c.Reminder = Reminder{Slug: slug, Status: Removed, Tier: p.Tier.Name()}
-		after, err := Read(ctx, p.Tier, tx, true, s.Now)
-		if i := slices.IndexFunc(after, func(r Reminder) bool { return r.iri == p.IRI }); i >= 0 {
-			c.Reminder = after[i]
+		if err := read(); err != nil {
+			return err
 		}
-		return err
+		if chosen = decide(c.Reminder); chosen.update == "" {
+			return nil
+		}
+		b := query.Bindings{"node": p.IRI, "graph": p.Tier.Graph(), "now": node.Time(s.Now), "at": node.Time(chosen.at)}
+		if err := statements.Update(ctx, chosen.update, b, tx); err != nil {
+			return err
+		}
+		return read()
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.lines = place.Lines(fmt.Sprintf("Reminder '%s' %s", slug, done))
-	return c, nil
+	c.lines = place.Lines(fmt.Sprintf("Reminder '%s' %s", slug, chosen.done))
+	return &c, nil
 }

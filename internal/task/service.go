@@ -44,6 +44,9 @@ func (s Service) Add(ctx context.Context, d Draft) (*Change, error) {
 		change.lines = []string{fmt.Sprintf("Task %d added (slug: %s)", change.Number, change.Slug)}
 		if !added {
 			change.lines = []string{fmt.Sprintf("That task is already open (slug: %s)", change.Slug)}
+			if d.Priority != "" || len(d.DependsOn) > 0 {
+				change.lines = append(change.lines, "It has taken the priority and dependencies that you gave.")
+			}
 		}
 		return err
 	})

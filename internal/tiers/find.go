@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/base/base/graph"
@@ -54,11 +55,13 @@ func Find(dir string) (*Set, error) {
 
 func homeDir() (string, error) {
 	home := os.Getenv("BASE_HOME")
-	if home == "" {
-		var err error
-		if home, err = os.UserHomeDir(); err != nil {
+	// No shell expands a ~ that is set in a host's settings.
+	if home == "" || home == "~" || strings.HasPrefix(filepath.ToSlash(home), "~/") {
+		own, err := os.UserHomeDir()
+		if err != nil {
 			return "", plain.WithHint(fmt.Errorf("cannot find the global tier: %w", err), "set BASE_HOME to the folder that should hold it")
 		}
+		home = filepath.Join(own, strings.TrimPrefix(home, "~"))
 	}
 	if resolved, err := files.Resolve(home); err == nil {
 		return resolved, nil
@@ -87,14 +90,15 @@ func (s *Set) chooseForWorktree(repo *git.Repo, own string) string {
 	searchedHere := s.searched
 	shared := s.searchUp(filepath.Join(repo.Main, place))
 	if shared == "" {
+		s.separate = s.Config.Worktrees == WorktreesSeparate
 		return own
 	}
 	ownPlace, ownInWorktree := files.Within(repo.Root, own)
 	sharedPlace, sharedInMain := files.Within(repo.Main, shared)
-	separate := s.Config.forWorkspace(shared).Worktrees == WorktreesSeparate ||
+	s.separate = s.Config.forWorkspace(shared).Worktrees == WorktreesSeparate ||
 		ownInWorktree && s.Config.forWorkspace(own).Worktrees == WorktreesSeparate
 	switch {
-	case separate:
+	case s.separate:
 		s.searched = slices.DeleteFunc(searchedHere, func(dir string) bool { _, ok := files.Within(repo.Root, dir); return !ok })
 		if !ownInWorktree {
 			s.Checkout = ""

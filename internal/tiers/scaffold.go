@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 )
@@ -33,22 +34,35 @@ const configGuide = `
 `
 
 // Scaffold makes dir a workspace, with a config that names its project after
-// the folder. It reports whether dir was not one already, and keeps whatever is
-// there. The store is made by the first write.
-func Scaffold(dir string) (created bool, err error) {
+// the folder. It returns the workspace's root and whether that was not one
+// already, and keeps whatever is there. The store is made by the first write.
+//
+// In a linked git worktree the root is the same place in the main checkout,
+// since a store in the worktree would be removed with it.
+func Scaffold(dir string) (root string, created bool, err error) {
 	s, err := Find(dir)
 	if err != nil {
-		return false, err
+		return "", false, err
 	}
 	if _, inGlobal := files.Within(s.Global.Dir(), s.Dir); inGlobal || s.isGlobalRoot(s.Dir) {
-		return false, plain.WithHint(fmt.Errorf("%s is the global tier, which cannot be a workspace", s.Dir), "add -g to a command to use it")
+		return "", false, plain.WithHint(fmt.Errorf("%s is the global tier, which cannot be a workspace", s.Dir), "add -g to a command to use it")
 	}
-	folder := filepath.Join(s.Dir, tierFolder)
+	if s.Workspace != nil {
+		if _, inside := files.Within(s.Workspace.Dir(), s.Dir); inside {
+			return "", false, plain.WithHint(fmt.Errorf("%s is the workspace's own folder", s.Workspace.Dir()), s.Workspace.Root()+" is a workspace already")
+		}
+	}
+	root = s.Dir
+	if repo := git.Find(root); repo != nil && repo.Main != "" && !s.separate && (s.Workspace == nil || s.Workspace.Root() != root) {
+		place, _ := files.Within(repo.Root, root)
+		root = filepath.Join(repo.Main, place)
+	}
+	folder := filepath.Join(root, tierFolder)
 	created = !files.IsDir(folder)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return false, fmt.Errorf("cannot make a workspace: %w", err)
+		return "", false, fmt.Errorf("cannot make a workspace: %w", err)
 	}
-	return created, nameProject(s.Dir)
+	return root, created, nameProject(root)
 }
 
 // nameProject sets project to the folder's name in a workspace's config, so

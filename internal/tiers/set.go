@@ -32,6 +32,7 @@ type Set struct {
 	Now func() time.Time
 
 	searched []string // folders, nearest first, where a workspace was looked for
+	separate bool     // the config gives this worktree a workspace of its own
 
 	mu      sync.Mutex
 	notices []string
