@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/base/base/internal/document"
@@ -40,8 +41,9 @@ func resumeHandoff(c *call) error {
 func printResumption(c *call, r *handoff.Resumption) {
 	printResumeHeader(c, r)
 	if r.Structured {
-		printSteps(c, r)
-		printDecisions(c, r.Decisions)
+		doc := document.Parse(r.Text)
+		printSection(c, "next steps", len(r.Steps), doc.Unlisted(document.NextSteps), func() { printSteps(c, r) })
+		printSection(c, "decisions", len(r.Decisions), doc.Unlisted(document.Decisions), func() { printDecisions(c, r.Decisions) })
 		printLatestRulings(c, r.Settled)
 		c.printf("\n")
 		c.say("the whole document: %s", r.Command("show"))
@@ -79,11 +81,22 @@ func printResumeHeader(c *call, r *handoff.Resumption) {
 	}
 }
 
-func printSteps(c *call, r *handoff.Resumption) {
-	c.printf("\nnext steps (%d):\n", len(r.Steps))
-	if len(r.Steps) == 0 { // they are prose
-		c.printText(document.Parse(r.Text).Text(document.NextSteps))
+// printSection prints a section's items, and then the prose and code beside them.
+func printSection(c *call, title string, items int, unlisted string, printItems func()) {
+	if items > 0 || unlisted == "" {
+		title += fmt.Sprintf(" (%d)", items)
 	}
+	c.printf("\n%s:\n", title)
+	if printItems(); unlisted == "" {
+		return
+	}
+	if items > 0 {
+		c.say("  the section also says:")
+	}
+	c.printText(unlisted)
+}
+
+func printSteps(c *call, r *handoff.Resumption) {
 	flagged := 0
 	for i, step := range r.Steps {
 		flag := ""
@@ -110,7 +123,6 @@ func printSteps(c *call, r *handoff.Resumption) {
 }
 
 func printDecisions(c *call, decisions []document.Decision) {
-	c.printf("\ndecisions (%d):\n", len(decisions))
 	for _, who := range []document.Attribution{document.OperatorRuled, document.AgentChose, document.Unattributed} {
 		var texts []string
 		for _, decision := range decisions {

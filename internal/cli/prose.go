@@ -4,7 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/base/base/internal/plain"
 )
 
 // proseLimit bounds one value read from a file or from stdin.
@@ -37,7 +41,12 @@ func (c *call) expand(value string) (string, error) {
 	switch {
 	case marked && strings.HasPrefix(path, "@"):
 		return path, nil
-	case value != "-" && (!marked || !namesFile(path)):
+	case !marked && value != "-":
+		return value, nil
+	case marked && !namesFile(path):
+		if !strings.ContainsAny(path, " \t\n") && slices.Contains([]string{".md", ".txt", ".rq", ".ru"}, strings.ToLower(filepath.Ext(path))) {
+			c.warnf("there is no file %s, so %s was taken as text", plain.Quote(path), plain.Quote(value))
+		}
 		return value, nil
 	}
 	text, err := c.readText(path, proseLimit)

@@ -26,7 +26,7 @@ var citationForm = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		record = `\b(OBPI-\d+\.\d+\.\d+-\d+|ADR-\d+\.\d+\.\d+|ADR-pool\.[a-z0-9-]+)`
 		// After these words a number counts things within a text.
-		ordinal = `\b(?:Always|Never|Judgment|[Ii]nvariant|[Ii]tem|[Rr]ule|Negative|Positive|Decision|[Ss]tep|criterion|Signature)\s+#\d+`
+		ordinal = `\b(?:Always|Never|Judgment|[Ii]nvariant|[Ii]tem|[Rr]ule|Negative|Positive|Decision|[Ss]tep|criterion|Signature|[Pp]riority|[Aa]ttempt|[Oo]ption)\s+#\d+`
 		other   = `\w+://\S+|&#\d+;|\]\(#\d+`
 	)
 	return regexp.MustCompile(record + `|` + ordinal + `|` + other + `|((?:\w[\w.-]*/)?\w[\w.-]*)?#(\d+)\b`)

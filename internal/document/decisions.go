@@ -1,7 +1,9 @@
 package document
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // Attribution says who made a decision.
@@ -21,26 +23,61 @@ type Decision struct {
 	IsSettled   bool        `json:"is_settled"`
 }
 
+// nextTaggedEntry finds an entry that follows another on its line, or after a \n
+// that a shell did not expand.
+var nextTaggedEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:\s|\\n)+(?:[-*+]|\d+[.)])\s+(\[\s*(?:operator-ruled|agent-chose)\s*\])`)
+})
+
 // Decisions returns the entries of Decisions Made.
 func (d *Document) Decisions() []Decision {
+	at, _ := d.section(Decisions)
+	items, _ := d.list(at)
 	var decisions []Decision
-	for _, item := range listItems(d.prose(Decisions), false) {
-		if who, text := cutAttribution(item); text != "" {
-			decisions = append(decisions, Decision{text, who, who == OperatorRuled})
+	for len(items) > 0 {
+		var whole string
+		whole, items = cutDecision(items)
+		for entry := range strings.SplitSeq(nextTaggedEntry().ReplaceAllString(whole, "\n$1"), "\n") {
+			if who, text := cutAttribution(entry); text != "" {
+				decisions = append(decisions, Decision{text, who, who == OperatorRuled})
+			}
 		}
 	}
 	return decisions
 }
 
-// listedRulings returns the entries of Settled Rulings.
-func (d *Document) listedRulings() []string {
-	return listItems(d.prose(SettledRulings), false)
+// cutDecision takes the first item. An attributed one that ends in a colon comes
+// with what that introduces: its code, and the untagged items nested in it.
+func cutDecision(items []item) (text string, rest []item) {
+	first, rest := items[0], items[1:]
+	if !isAttributed(first.text) || !strings.HasSuffix(first.text, ":") {
+		return first.text, rest
+	}
+	var parts []string
+	for _, line := range first.code {
+		parts = append(parts, "`"+line+"`")
+	}
+	for ; len(rest) > 0 && rest[0].indent > first.indent && !isAttributed(rest[0].text); rest = rest[1:] {
+		parts = append(parts, rest[0].text)
+	}
+	return strings.TrimSpace(first.text + " " + strings.Join(parts, "; ")), rest
+}
+
+// MisplacedTags returns the decisions that hold the operator's tag but do not
+// start with it, as when it is in bold. They are not rulings.
+func (d *Document) MisplacedTags() (texts []string) {
+	for _, decision := range d.Decisions() {
+		if !decision.IsSettled && strings.Contains(strings.ToLower(viewsOf(decision.Text).words), "["+string(OperatorRuled)+"]") {
+			texts = append(texts, Redacted(decision.Text))
+		}
+	}
+	return texts
 }
 
 // Rulings returns all that a successor inherits from the text: the listed
 // rulings, then the operator's decisions.
 func (d *Document) Rulings() []string {
-	rulings := d.listedRulings()
+	rulings := d.itemsOf(SettledRulings)
 	for _, decision := range d.Decisions() {
 		if decision.IsSettled {
 			rulings = append(rulings, decision.Text)
@@ -61,10 +98,15 @@ func SplitRulings(text string) []string {
 	return rulings
 }
 
+func isAttributed(item string) bool {
+	who, _ := cutAttribution(item)
+	return who != Unattributed
+}
+
 func cutAttribution(item string) (Attribution, string) {
 	if tag, text, closed := strings.Cut(item, "]"); closed && strings.HasPrefix(tag, "[") {
 		if who := Attribution(strings.ToLower(strings.TrimSpace(tag[1:]))); who == OperatorRuled || who == AgentChose {
-			return who, strings.TrimSpace(text)
+			return who, strings.TrimSpace(strings.TrimPrefix(text, ":"))
 		}
 	}
 	return Unattributed, item

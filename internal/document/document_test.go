@@ -51,7 +51,7 @@ func TestCorpus(t *testing.T) {
 			by[decision.Attribution]++
 		}
 		violations := Check(string(text), nil)
-		got := fmt.Sprintf("%d %d %d/%d/%d %d", len(violations), len(doc.Steps()), by[OperatorRuled], by[AgentChose], by[Unattributed], len(doc.listedRulings()))
+		got := fmt.Sprintf("%d %d %d/%d/%d %d", len(violations), len(doc.Steps()), by[OperatorRuled], by[AgentChose], by[Unattributed], len(doc.itemsOf(SettledRulings)))
 		if got != want {
 			t.Errorf("%s: got %s, want %s; violations: %q", stamp, got, want, violations)
 		}
@@ -83,10 +83,11 @@ func TestEmptyAndPlaceholders(t *testing.T) {
 	for text, found := range map[string]string{
 		"TBD": "TBD", "todo.": "todo.", "...": "...", "1. Ship it.\n2. **FIXME**": "**FIXME**", "- [ ] …": "[ ] …",
 		"- [agent-chose] <placeholder>": "<placeholder>", "### Open\n\nTBD": "TBD",
+		"<open loops>": "<open loops>", "{{pending}}": "{{pending}}", "$PENDING": "$PENDING", ".": ".",
 	} {
 		expect(t, text, Check(with(Pending, text), nil), "Placeholder found: '"+found+"' in Pending Work / Open Loops")
 	}
-	for _, text := range []string{"Remove the TODO in main.go.", "- Update todo.md", "go test ./...", "Wait ... then retry.", "Found:\n```\n- TODO\n```", "- TODO:\n  - Ship it.", "N/A"} {
+	for _, text := range []string{"Remove the TODO in main.go.", "- Update todo.md", "go test ./...", "Wait ... then retry.", "Found:\n```\n- TODO\n```", "- TODO:\n  - Ship it.", "N/A", "- $HOME\n- $PATH"} {
 		expect(t, text, Check(with(Pending, text), nil))
 	}
 }
@@ -96,6 +97,8 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 	for _, form := range []string{
 		"ghp_%s", "sk-ant-api03-%s", "GH_TOKEN=%s", "password = '%s'", `"api_key": "%s"`, "Authorization: Bearer %s",
 		"postgres://app:%s@db/shop", "-----BEGIN RSA PRIVATE KEY-----\n%s", "`keys/ghp_%s.txt`",
+		"password: `%s`", "**Password:** %s", "**Password**: %s", "`api_key`: `%s`", "TOKEN=`%s`", "DB_PASS=%s", "psql --password %s",
+		"Authorization: Basic %s", "https://hooks.slack.com/services/T01/B01/%s",
 	} {
 		text := with(Evidence, fmt.Sprintf(form, random))
 		got := strings.Join(Check(text, func(string) bool { return false }), "\n")
@@ -106,6 +109,8 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 	for _, text := range []string{
 		"Send a bearer token.", "Bearer authentication is on.", "export GH_TOKEN=$TOKEN", "password=<yours>", "token = lexer.next()", "max_token=4096",
 		"The private key is in the vault.", "sk-learn-pipeline-configuration-notes", "api_key=os.environ['KEY1']",
+		"connect(password=self.password)", "login(password=password_hash)", "password=required", "The DB password: base64-encoded.", "secret=k8s-db-secret",
+		"Password: 1Password item", "password: argon2id", "cancellationToken = cts2.Token", "postgres://postgres:postgres@localhost/test", "first_pass=complete",
 	} {
 		expect(t, text, Check(with(Context, text), nil))
 	}
@@ -122,6 +127,42 @@ func TestEvidencePaths(t *testing.T) {
 		got := Parse(with(Evidence, "See `"+code+"`.\n<!-- `hidden.go` -->\n```\n`fenced.go`\n```")).evidencePaths()
 		expect(t, code, got, strings.Fields(want)...)
 	}
+}
+
+func TestOnlyRealPathsAreMissing(t *testing.T) {
+	known := func(path string) bool {
+		return slices.Contains([]string{"src", ".", "src/pay/retry.go", "*/retry.go"}, path)
+	}
+	for _, code := range []string{
+		"net/http", "TestRetry/stolen_card", "linux/amd64", "/users/:id", "/checkout/confirm", "console.log", "process.env", "req/s", "HTTP/2",
+		"America/New_York", "alice/retry", "retry.go", "src/pay/retry.go:Retry",
+	} {
+		expect(t, code, Check(with(Evidence, "`"+code+"`"), known))
+	}
+	for _, code := range []string{"src/gone", "gone/", "gone/a.go", "./gone", "gone.go", "/gone/a.log", "/gone.md"} {
+		expect(t, code, Check(with(Evidence, "`"+code+"`"), known), UnknownPath+code)
+	}
+}
+
+func TestRulingsAreReadWhole(t *testing.T) {
+	for text, want := range map[string][]string{
+		"- [operator-ruled] Never retry,\nexcept once.\n\nProse.":                {"Never retry, except once."},
+		"- [operator-ruled] Only:\n  - Stripe\n  - Adyen\n- Other.":              {"Only: Stripe; Adyen"},
+		"- [operator-ruled] Two:\n  - [operator-ruled] A.\n  - [agent-chose] B.": {"Two:", "A."},
+		"- [operator-ruled] Keep it.\n  - I think so too.":                       {"Keep it."},
+		"- [operator-ruled] Run:\n  ```\n  make all\n  ```":                      {"Run: `make all`"},
+		"1. [agent-chose] A. 2. [operator-ruled] B.":                             {"B."},
+		`- [operator-ruled] A. - [agent-chose] B.\n- [operator-ruled]: C.`:       {"A.", "C."},
+	} {
+		expect(t, text, Parse(with(Decisions, text)).Rulings(), want...)
+	}
+	text := "- **[operator-ruled]** Bold.\n- [agent-chose] Read `[operator-ruled]` as a tag."
+	expect(t, text, Parse(with(Decisions, text)).MisplacedTags(), "**[operator-ruled]** Bold.")
+}
+
+func TestUnlistedKeepsWhatNoItemHolds(t *testing.T) {
+	text := "### Now\n1. Run:\n   ```\n   make all\n   ```\n2. Wait.\n\nDo not deploy."
+	expect(t, text, []string{Parse(with(NextSteps, text)).Unlisted(NextSteps)}, "   ```\n   make all\n   ```\n\nDo not deploy.")
 }
 
 func TestFrontMatter(t *testing.T) {
@@ -198,7 +239,7 @@ func TestOnlyTheLatestFiftyRulingsAreListed(t *testing.T) {
 		rulings = append(rulings, fmt.Sprint("Ruling ", i))
 	}
 	text := Render(sampleFront, nil, rulings)
-	expect(t, "53 rulings", Parse(text).listedRulings(), rulings[3:]...)
+	expect(t, "53 rulings", Parse(text).itemsOf(SettledRulings), rulings[3:]...)
 	if !strings.Contains(text, "The latest 50 of 53 rulings") {
 		t.Errorf("no count in %s", text)
 	}

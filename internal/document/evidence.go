@@ -24,6 +24,27 @@ func (d *Document) evidencePaths() []string {
 	return paths
 }
 
+// isMissing reports whether a cited path is one that cannot be found. A bare name
+// may be in any folder. Words with a slash and no file's extension, such as net/http
+// or a branch, are a path only if they start with a folder that exists.
+func isMissing(cited string, known func(path string) bool) bool {
+	if known(cited) {
+		return false
+	}
+	slash := strings.IndexByte(cited[1:], '/') + 1
+	switch {
+	case !strings.Contains(cited, "/"):
+		return !known("*/" + cited)
+	case slash == 0 || strings.HasSuffix(cited, "/") || isFileExtension(path.Ext(cited)):
+		return true
+	}
+	return known(cited[:slash])
+}
+
+func isFileExtension(extension string) bool {
+	return extension != "" && strings.Contains(fileExtensions, " "+strings.ToLower(extension[1:])+" ")
+}
+
 var (
 	// placeInFile is what may follow a path: ":42", ":10-20", "#L7", "::test_name".
 	placeInFile = sync.OnceValue(func() *regexp.Regexp {
@@ -41,7 +62,8 @@ var (
 			`^(?:feat|feature|fix|bugfix|hotfix|release|chore|refactor)/[\w-]+$`, // a branch
 			`^/(?:api|v\d+)/[^.]*$`,                                              // a route
 			`^(?:application|text|image|multipart)/(?:json|xml|html|plain|csv|markdown|pdf|png|jpeg|form-data|octet-stream|event-stream|x-[\w-]+|[\w.-]+\+\w+)$`, // a media type
-			`^(?:Node|Next|Nuxt|Vue|React|Three|D3|Express)\.js$`, // a product
+			`^(?:Node|Next|Nuxt|Vue|React|Three|D3|Express)\.js$`,                                // a product
+			`^(?:console|process|self|this|ctx|req|res|resp)\.(?:log|env|db|json|lock|out|sql)$`, // a member of an object
 		}, "|"))
 	})
 )
@@ -56,6 +78,9 @@ const fileExtensions = " adoc bash bat bin c cc cfg cjs clj cmake conf cpp cs cs
 func citedPath(code string) (string, bool) {
 	code = strings.TrimSpace(code)
 	cited := placeInFile().ReplaceAllString(code, "")
+	if file, _, found := strings.Cut(cited, ":"); found && isFileExtension(path.Ext(file)) { // main.go:Run
+		cited = file
+	}
 	extension := path.Ext(cited)
 	isIssue := extension == "" && strings.TrimRight(code, "0123456789") == cited+"#" // owner/repo#12
 	if isIssue || notAPath().MatchString(cited) {
@@ -67,7 +92,7 @@ func citedPath(code string) (string, bool) {
 	if extension == "" {
 		return "", false
 	}
-	known := strings.Contains(fileExtensions, " "+strings.ToLower(extension[1:])+" ")
+	known := isFileExtension(extension)
 	if extension == cited { // ".gitignore" is a file, ".go" a kind of file
 		return cited, !known && len(cited) > 1
 	}

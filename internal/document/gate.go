@@ -3,7 +3,9 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -30,7 +32,7 @@ func Check(text string, known func(path string) bool) []string {
 	violations = append(violations, d.unlistedDecisions()...)
 	if known != nil {
 		for _, path := range d.evidencePaths() {
-			if !known(path) {
+			if isMissing(path, known) {
 				violations = append(violations, UnknownPath+path)
 			}
 		}
@@ -84,19 +86,25 @@ func (d *Document) withoutHeadings(name Section) string {
 func (d *Document) placeholders() []string {
 	var violations []string
 	for _, name := range append(Required(), SettledRulings) {
-		texts := listItems(d.prose(name), true)
+		texts := d.itemsOf(name)
 		if len(texts) == 0 {
 			texts = []string{cmp.Or(d.withoutHeadings(name), d.Text(name))}
 		}
 		for _, text := range texts {
 			labelsOthers := len(texts) > 1 && strings.HasSuffix(text, ":")
-			if _, text = cutAttribution(text); isPlaceholder(text) && !labelsOthers {
+			if _, text = cutAttribution(text); isPlaceholder(text) && !labelsOthers || len(texts) == 1 && unfilled().MatchString(text) {
 				violations = append(violations, fmt.Sprintf("Placeholder found: %s in %s", quoted(text), name))
 			}
 		}
 	}
 	return violations
 }
+
+// unfilled is a template's field or a shell's variable that nothing replaced. Among
+// other items it may be meant.
+var unfilled = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:<[\w -]+>|\{\{[\w .-]+\}\}|\$\{?[A-Z_]+\}?|\.+)$`)
+})
 
 func isPlaceholder(text string) bool {
 	words := strings.FieldsFunc(strings.ToUpper(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number) })
@@ -115,7 +123,7 @@ func isPlaceholder(text string) bool {
 func (d *Document) unlistedDecisions() []string {
 	var lines []string
 	for line := range strings.Lines(d.prose(Decisions)) {
-		if who, _ := cutAttribution(strings.TrimSpace(line)); who != Unattributed {
+		if isAttributed(strings.TrimSpace(line)) {
 			lines = append(lines, line)
 		}
 	}

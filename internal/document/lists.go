@@ -1,36 +1,69 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/base/base/internal/textfile/markdown"
 )
 
-// listItems returns each list item on one line; nested ones count as siblings.
-// An indented line continues an item, and if lazy so does any line right below it.
-func listItems(prose string, lazy bool) []string {
-	var items [][]string
-	open, adjacent := false, false
-	for line := range strings.Lines(prose) {
+// item is one entry of a list.
+type item struct {
+	text   string // on one line
+	indent int
+	code   []string // the fenced lines below it
+}
+
+// list reads a part of the body as a list, in which nested items count as
+// siblings. An indented line continues an item, and so does any line right below
+// it. The rest is the prose and code that no item's text holds, as written.
+func (d *Document) list(at span) (items []item, rest string) {
+	var lines [][]string // of each item
+	var others strings.Builder
+	open, adjacent, offset := false, false, at.start
+	for line := range strings.Lines(at.of(d.body.prose)) {
+		written := d.body.visible[offset : offset+len(line)]
+		offset += len(line)
 		text, marked := cutMarker(line)
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		switch {
 		case marked:
-			items, open, adjacent = append(items, []string{text}), true, true
+			items, lines, open, adjacent = append(items, item{indent: indent}), append(lines, []string{text}), true, true
 		case text == "" || isFence(text):
 			adjacent = false
-		case open && (line[0] == ' ' || line[0] == '\t' || lazy && adjacent && line[0] != '#'):
-			items[len(items)-1] = append(items[len(items)-1], text)
+			others.WriteString(written)
+			if code := strings.TrimSpace(written); open && text == "" && code != "" {
+				items[len(items)-1].code = append(items[len(items)-1].code, code)
+			}
+		case open && (indent > 0 || adjacent && line[0] != '#'):
+			lines[len(lines)-1] = append(lines[len(lines)-1], text)
 		default:
-			open = false
+			if open = false; line[0] != '#' {
+				others.WriteString(written)
+			}
 		}
 	}
-	var joined []string
-	for _, lines := range items {
-		if text := strings.TrimSpace(strings.Join(lines, " ")); text != "" {
-			joined = append(joined, text)
-		}
+	for i := range items {
+		items[i].text = strings.TrimSpace(strings.Join(lines[i], " "))
 	}
-	return joined
+	return slices.DeleteFunc(items, func(i item) bool { return i.text == "" }), trimBlankLines(others.String())
+}
+
+// itemsOf returns the texts of a section's items.
+func (d *Document) itemsOf(name Section) (texts []string) {
+	at, _ := d.section(name)
+	items, _ := d.list(at)
+	for _, item := range items {
+		texts = append(texts, item.text)
+	}
+	return texts
+}
+
+// Unlisted returns what a section says outside the text of its list items.
+func (d *Document) Unlisted(name Section) string {
+	at, _ := d.section(name)
+	_, rest := d.list(at)
+	return rest
 }
 
 func isFence(line string) bool {

@@ -20,9 +20,11 @@ type secretForm struct {
 
 var secretForms = sync.OnceValue(func() []secretForm {
 	const (
-		key   = `(?:secret|token|api[_-]?key|(?:secret|access|private)[_-]key)["']?`
-		pass  = `pass(?:word|wd|phrase)["']?`
-		value = "[\"']?([^\\s\"'`,;]+)"
+		// A name may be closed by a quote or Markdown's emphasis, and its value opened by one.
+		closing = "[\"'*`]{0,2}"
+		key     = `(?:secret|token|api[_-]?key|(?:secret|access|private)[_-]key)` + closing
+		pass    = `pass(?:word|wd|phrase)` + closing
+		value   = `(?:\*\*[ \t]+)?` + "[\"'`]?([^\\s\"'`,;]+)"
 	)
 	form := func(name, pattern string, looksReal func(string) bool) secretForm {
 		return secretForm{name, regexp.MustCompile(pattern), looksReal}
@@ -35,12 +37,22 @@ var secretForms = sync.OnceValue(func() []secretForm {
 		form("an API key", `\b([sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|glpat-[\w-]{20,}|xox[abeprs]-\d[\w-]{10,}|(?:npm|hf)_[A-Za-z0-9]{30,})`, nil),
 		form("a signed token", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, nil),
 		form("a bearer token", `(?i)\bbearer[ \t]+([\w.~+/=-]{12,})`, isRandom),
+		form("a password", `(?i)\bauthorization:[ \t]*basic[ \t]+([A-Za-z0-9+/]{12,}={0,2})`, isLiteral),
+		form("a webhook's key", `hooks\.slack\.com/services/\w+/\w+/(\w{20,})`, isMixed),
 		form("a password in a URL", `://[^\s/:@]*:([^\s/@]+)@`, isLiteral),
+		form("a password", `(?i)--`+pass+`[ \t]+`+value, isMixed),
 		form("a password", `(?i)`+pass+`=`+value, isLiteral),
-		form("a password", `(?i)`+pass+`[ \t]*[=:][ \t]*`+value, isMixed),
+		form("a password", `(?i)(?:`+pass+`|_pass|_pwd)[ \t]*[=:][ \t]*`+value, isMixed),
 		form("a token or key", `(?i)`+key+`[ \t]*=[ \t]*`+value, func(v string) bool { return isMixed(v) || isLiteral(v) && isRandom(v) }),
 		form("a token or key", `(?i)`+key+`:[ \t]*`+value, func(v string) bool { return isLiteral(v) && len(v) >= 16 && isRandom(v) }),
 	}
+})
+
+// notASecret is what code and prose put where a secret could be: a stock word, an
+// object's member, a variable named for a password, or how one is encoded or kept.
+var notASecret = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:password|secret|changeme|redacted|example|placeholder|required|optional|postgres|your.*` +
+		`|[a-z_]+\d?(?:\.[a-z_]+)+|password_[a-z]+|(?:base64|argon2|sha\d+|pbkdf2|oauth2|1password|k8s)[a-z-]*)$`)
 })
 
 // isLiteral is false for what stands in for a secret: a variable, a call, a mask, a stock word.
@@ -49,8 +61,7 @@ func isLiteral(value string) bool {
 	if len(lower) < 6 || strings.ContainsAny(lower[:1], "$<{[%*=/~") || strings.ContainsAny(lower, "([…") || strings.Trim(lower, "x*.-_") == "" {
 		return false
 	}
-	return !slices.Contains([]string{"password", "secret", "changeme", "redacted", "example", "placeholder"}, lower) &&
-		!strings.HasPrefix(lower, "your") && !strings.HasSuffix(value, "...")
+	return !notASecret().MatchString(lower) && !strings.HasSuffix(value, "...")
 }
 
 // isMixed wants letters with digits, which ordinary words and numbers lack.
@@ -107,6 +118,14 @@ func redact(text string, secrets []secret) string {
 		markdown.Overwrite(redacted[s.start:s.end], 'x')
 	}
 	return string(redacted)
+}
+
+// Redacted returns text with "[redacted]" in place of each secret.
+func Redacted(text string) string {
+	for _, s := range slices.Backward(findSecrets(text)) {
+		text = text[:s.start] + "[redacted]" + text[s.end:]
+	}
+	return text
 }
 
 func (d *Document) describeSecrets(secrets []secret) []string {

@@ -14,13 +14,15 @@ var inlineNumber = sync.OnceValue(func() *regexp.Regexp {
 
 // Steps returns the entries of Immediate Next Steps. "1. A. 2. B." is two.
 func (d *Document) Steps() []string {
-	return steps(d.prose(NextSteps))
+	at, _ := d.section(NextSteps)
+	return d.steps(at)
 }
 
-func steps(prose string) []string {
+func (d *Document) steps(at span) []string {
 	var all []string
-	for _, item := range listItems(prose, true) {
-		all = append(all, strings.Split(inlineNumber().ReplaceAllString(item, "$1\n$2"), "\n")...)
+	items, _ := d.list(at)
+	for _, item := range items {
+		all = append(all, strings.Split(inlineNumber().ReplaceAllString(item.text, "$1\n$2"), "\n")...)
 	}
 	return all
 }
@@ -29,16 +31,16 @@ func steps(prose string) []string {
 // not in the format it looks under a heading or a label such as "Next steps".
 func (d *Document) FirstStep() string {
 	const longest = 300
-	prose := d.prose(NextSteps)
-	if prose == "" {
-		prose = d.afterNextLabel()
+	at, _ := d.section(NextSteps)
+	if at.start == at.end {
+		at = d.afterNextLabel()
 	}
-	for _, step := range steps(prose) {
+	for _, step := range d.steps(at) {
 		if !strings.HasPrefix(strings.ToLower(step), "[x]") {
 			return plain.Excerpt(strings.TrimPrefix(step, "[ ]"), longest)
 		}
 	}
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(prose), "\n\n")
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(at.of(d.body.prose)), "\n\n")
 	firstLine, _, _ := strings.Cut(paragraph, "\n")
 	if _, marked := cutMarker(paragraph); marked || isFence(firstLine) {
 		return ""
@@ -52,10 +54,10 @@ var nextLabel = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // afterNextLabel returns the text from such a label up to the next heading.
-func (d *Document) afterNextLabel() string {
+func (d *Document) afterNextLabel() span {
 	label := nextLabel().FindStringIndex(d.body.prose)
 	if label == nil {
-		return ""
+		return span{}
 	}
 	at := span{label[1], len(d.body.prose)}
 	for _, h := range d.body.headings {
@@ -68,9 +70,8 @@ func (d *Document) afterNextLabel() string {
 		}
 		at.start = h.end // a subheading that opens the part
 	}
-	text := at.of(d.body.prose)
-	if sameLine, _, _ := strings.Cut(text, "\n"); at.start == label[1] && strings.TrimSpace(sameLine) != "" {
-		return sameLine
+	if sameLine, _, _ := strings.Cut(at.of(d.body.prose), "\n"); at.start == label[1] && strings.TrimSpace(sameLine) != "" {
+		at.end = at.start + len(sameLine)
 	}
-	return text
+	return at
 }

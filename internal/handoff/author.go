@@ -97,6 +97,7 @@ type author struct {
 	slug     string // without the stamp
 	dir      string
 	sections map[document.Section]string
+	settled  []string // as given, for the gate
 	written  bool
 }
 
@@ -109,14 +110,15 @@ func (a *author) describe(draft Draft, now time.Time) {
 		Agent: cmp.Or(strings.TrimSpace(draft.Agent), os.Getenv("BASE_AGENT"), "unknown"),
 	}
 	for _, text := range draft.Settled {
-		a.rulings = append(a.rulings, rulingsFrom(document.SplitRulings(text))...)
+		a.settled = append(a.settled, document.SplitRulings(text)...)
 	}
+	a.rulings = rulingsFrom(a.settled)
 }
 
 // check gates what the draft says. Rulings that it will inherit are settled
 // already, and cannot be mended from here.
 func (a *author) check(known func(path string) bool) error {
-	text := document.Render(a.front, a.sections, nil) + document.RenderRulings(textsOf(a.rulings))
+	text := document.Render(a.front, a.sections, nil) + document.RenderRulings(a.settled)
 	switch {
 	case len(text) > documentLimit:
 		return fmt.Errorf("the document would be larger than %d MiB", documentLimit>>20)

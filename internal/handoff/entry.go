@@ -14,6 +14,7 @@ import (
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
 )
 
@@ -86,6 +87,9 @@ func (e *entry) setText(text string) {
 	e.agent, e.mode, e.adr = doc.Front.Agent, doc.Front.Mode, doc.Front.ADR
 	if e.Kind == Handoff {
 		e.rulings = append(e.rulings, rulingsFrom(doc.Rulings())...)
+		for _, text := range doc.MisplacedTags() {
+			e.warnf("'%s' is not booked as a ruling: an entry must start with a plain [%s]", plain.Excerpt(text, 80), document.OperatorRuled)
+		}
 	}
 }
 

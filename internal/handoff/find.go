@@ -17,12 +17,15 @@ import (
 // stampLayout starts the name of an authored document, and so its slug.
 const stampLayout = "20060102T150405Z-"
 
+func isStamped(name string) bool {
+	_, err := time.Parse(stampLayout, name[:min(len(name), len(stampLayout))])
+	return err == nil && len(name) > len(stampLayout)
+}
+
 // shortSlug is the slug without such a stamp.
 func (i Item) shortSlug() string {
-	if n := len(stampLayout); len(i.Slug) > n {
-		if _, err := time.Parse(stampLayout, i.Slug[:n]); err == nil {
-			return i.Slug[n:]
-		}
+	if isStamped(i.Slug) {
+		return i.Slug[len(stampLayout):]
 	}
 	return i.Slug
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
@@ -92,10 +93,12 @@ func without(rulings, known []Ruling) []Ruling {
 	return fresh
 }
 
+// rulingsFrom keeps out the secrets of a document that was not gated, which would
+// otherwise be written into each of its successors.
 func rulingsFrom(texts []string) []Ruling {
 	rulings := make([]Ruling, len(texts))
 	for i, text := range texts {
-		rulings[i].Text = text
+		rulings[i].Text = document.Redacted(text)
 	}
 	return rulings
 }

@@ -54,7 +54,7 @@ func (s Service) evidence(ctx context.Context) func(path string) bool {
 	return func(cited string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool {
 			path := files.From(root, filepath.FromSlash(cited))
-			if repo != nil {
+			if repo != nil && !s.isAuthored(path) {
 				if known, err := repo.Knows(ctx, path); err == nil {
 					return known
 				}
@@ -62,6 +62,16 @@ func (s Service) evidence(ctx context.Context) func(path string) bool {
 			return onDisk(path)
 		})
 	}
+}
+
+// isAuthored reports whether a path is among the documents that base writes, which
+// the store keeps whether or not git does.
+func (s Service) isAuthored(path string) bool {
+	if s.Tiers.Workspace == nil {
+		return false
+	}
+	dir, err := s.Tiers.Workspace.HandoffDir()
+	return err == nil && filepath.Dir(path) == dir && isStamped(filepath.Base(path))
 }
 
 func onDisk(path string) bool {
