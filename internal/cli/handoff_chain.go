@@ -24,6 +24,11 @@ func chainCommands() []*command {
 		exclusive: []string{"json", "jsonl"},
 		run:       listRulings,
 	}, {
+		name: "handoff retract", args: "TEXT", summary: "withdraw a ruling, so that no later handoff or session gets it",
+		details: "TEXT is the ruling, or words that only it has. To have it hold again, give it to\nhandoff create --settled.",
+		example: "base handoff retract 'stolen card'",
+		run:     retractRuling,
+	}, {
 		name: "handoff validate", args: "FILE...", summary: "check documents as create does, registering nothing",
 		flags:   flags(boolFlag("no-evidence", "do not look for the cited paths, as for another repository's documents")),
 		example: "base handoff validate .base/handoffs/*.md",
@@ -104,6 +109,18 @@ func listRulings(c *call) error {
 		return err
 	}
 	return cmp.Or(printRulings(c, rulings), err)
+}
+
+func retractRuling(c *call) error {
+	service, err := c.handoffs()
+	if err != nil {
+		return err
+	}
+	ruling, err := service.Retract(c.ctx, c.arg(0))
+	if err != nil {
+		return err
+	}
+	return c.printResult(ruling, "Ruling retracted: %s", ruling.Text)
 }
 
 func printRulings(c *call, rulings []handoff.Ruling) error {

@@ -179,7 +179,7 @@ func overnightReport(c *call, s nexus.Service) error {
 	if err != nil {
 		return err
 	}
-	if name := c.String("file"); name != "" {
+	if name := c.String("file"); name != "" && name != "-" {
 		if err := s.WriteOvernight(name, overnight); err != nil {
 			return err
 		}

@@ -14,16 +14,16 @@ import (
 // book adds rulings to a tier, each once, numbered in the order they come.
 type book struct {
 	transaction
-	has   map[rdf.Term]bool
+	has   map[rdf.Term]Ruling
 	last  int
 	added int
 }
 
 func (t transaction) openBook(ctx context.Context) (*book, error) {
 	rulings, err := t.rulings(ctx, "rulings.rq", nil)
-	b := &book{transaction: t, has: make(map[rdf.Term]bool, len(rulings))}
+	b := &book{transaction: t, has: make(map[rdf.Term]Ruling, len(rulings))}
 	for _, ruling := range rulings {
-		b.has[rulingIRI(ruling.Text)] = true
+		b.has[rulingIRI(ruling.Text)] = ruling
 		b.last = max(b.last, ruling.sequence)
 	}
 	return b, err
@@ -44,13 +44,25 @@ func (b *book) add(ctx context.Context, handoff rdf.Term, source string, rulings
 	return nil
 }
 
+// reinstate has rulings hold again, if they were retracted.
+func (b *book) reinstate(ctx context.Context, rulings []Ruling) error {
+	for _, ruling := range rulings {
+		if iri := rulingIRI(ruling.Text); b.has[iri].retracted {
+			if err := b.update(ctx, "retract.ru", iri, query.Bindings{}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // enter makes a ruling's node, unless there is one.
 func (b *book) enter(ctx context.Context, ruling Ruling) (rdf.Term, error) {
 	iri := rulingIRI(ruling.Text)
-	if b.has[iri] {
+	if _, has := b.has[iri]; has {
 		return iri, nil
 	}
-	b.has[iri] = true
+	b.has[iri] = ruling
 	b.last++
 	b.added++
 	return iri, b.update(ctx, "ruling.ru", iri, query.Bindings{

@@ -12,7 +12,6 @@ import (
 	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
 )
 
@@ -121,8 +120,8 @@ func (s Service) unregisteredParent(e *entry, ref string, unknown error) (parent
 // inherit gives the entry its parents and their rulings. Which handoff it
 // replaces, or is the newest of its ADR, can only be known under the lock.
 func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, continueReplaced bool) error {
-	if continueReplaced || e.authored && len(parents) == 0 {
-		implied, err := t.impliedParents(ctx, e, continueReplaced, len(parents) == 0)
+	if continueReplaced || (e.authored || e.followsADR) && len(parents) == 0 {
+		implied, err := t.impliedParents(ctx, e, continueReplaced, len(parents) == 0 && (e.authored || continueReplaced))
 		if err != nil {
 			return err
 		}
@@ -144,8 +143,9 @@ func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, co
 		e.inherited = append(e.inherited, carried...)
 	}
 	sortRulings(e.inherited)
+	loose, err := t.unretracted(ctx, loose)
 	e.rulings = append(loose, e.rulings...)
-	return nil
+	return err
 }
 
 func (t transaction) impliedParents(ctx context.Context, e *entry, continueReplaced, warnOfRoot bool) ([]parent, error) {
@@ -163,34 +163,14 @@ func (t transaction) impliedParents(ctx context.Context, e *entry, continueRepla
 		chosen = keep(existing, Filter{ADR: e.adr}.admits)
 		chosen = chosen[:min(1, len(chosen))]
 	}
-	if len(chosen) == 0 && len(existing) > 0 && warnOfRoot && !e.exists() {
-		e.warnf("this handoff is a chain root and inherits no rulings, though '%s' has %d before it; the newest is %s (link with --continue or --continues-from)",
-			e.Project, len(existing), existing[0].Slug)
+	if len(chosen) == 0 && warnOfRoot && !e.exists() {
+		e.warnOfRoot(existing, all)
 	}
 	var parents []parent
 	for _, item := range chosen {
 		parents = append(parents, item.asParent())
 	}
 	return parents, nil
-}
-
-// warnOfDroppedRulings is for a given document that starts a new chain. That is
-// usual and goes unremarked, unless it ends a chain that was carrying rulings.
-func (t transaction) warnOfDroppedRulings(ctx context.Context, e *entry, replaced []Item) error {
-	if e.authored || e.exists() || len(e.parents) > 0 {
-		return nil
-	}
-	for _, item := range replaced {
-		carried, err := t.carried(ctx, item.iri())
-		if err != nil {
-			return err
-		}
-		if dropped := without(carried, e.rulings); len(dropped) > 0 {
-			e.warnf("this handoff is a chain root, so it does not carry the %s of %s (run it again with --continues-from %s)",
-				plain.Count(len(dropped), "ruling"), item.Slug, plain.Quote(item.Slug))
-		}
-	}
-	return nil
 }
 
 // reference is how a document in dir names the parent in its front matter.

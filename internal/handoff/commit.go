@@ -57,6 +57,11 @@ func (t transaction) create(ctx context.Context, e *entry) error {
 	if err != nil {
 		return err
 	}
+	if e.authored { // it lists no retracted ruling, so any that it has was made anew
+		if err := book.reinstate(ctx, e.rulings); err != nil {
+			return err
+		}
+	}
 	return book.add(ctx, e.iri(), filepath.Base(e.Doc), without(e.rulings, e.inherited))
 }
 

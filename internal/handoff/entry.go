@@ -31,9 +31,10 @@ type entry struct {
 	inherited []Ruling // already booked by the parents' chains
 	rulings   []Ruling // for the entry to book
 
-	authored  bool
-	unwritten bool // its file does not exist
-	warnings  []string
+	authored   bool
+	followsADR bool // --adr was given for a document that exists
+	unwritten  bool // its file does not exist
+	warnings   []string
 }
 
 // exists reports whether the entry has turned out to be a node that the tier has already.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/plain"
 	"github.com/base/base/query"
 )
 
@@ -49,7 +50,15 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 			return err
 		}
 		newest := folder.newest()
-		if newest < 0 || folder.docs[newest].exists() || slices.ContainsFunc(before, func(item Item) bool { return item.isOpenIn(template.Project) }) {
+		hasOpen := slices.ContainsFunc(before, func(item Item) bool { return item.isOpenIn(template.Project) })
+		if hasOpen && result.Rulings > 0 && len(result.Handoffs) > 0 {
+			heir := result.Handoffs[len(result.Handoffs)-1]
+			if newest >= 0 && !folder.docs[newest].exists() {
+				heir = folder.docs[newest].Slug
+			}
+			result.Warnings = append(result.Warnings, "the open handoff does not continue these; to carry their rulings, give its successor --continue --continues-from "+plain.Quote(heir))
+		}
+		if newest < 0 || folder.docs[newest].exists() || hasOpen {
 			return nil
 		}
 		result.Opened = folder.docs[newest].Slug

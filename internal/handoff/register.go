@@ -95,6 +95,7 @@ func (e *entry) describe(r Registration, dir string) error {
 		e.warnf("%s is empty", e.Doc)
 	}
 	e.setText(text)
+	e.followsADR = r.ADR != ""
 	e.agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.agent, os.Getenv("BASE_AGENT")), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
 	return nil
 }

@@ -103,7 +103,11 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 			r.Chain = append(r.Chain, item.Doc)
 		}
 		carried, err := t.carried(ctx, target.node.IRI)
-		r.Settled = textsOf(without(append(carried, rulingsFrom(doc.Rulings())...), nil))
+		if err != nil {
+			return err
+		}
+		settled, err := t.unretracted(ctx, append(carried, rulingsFrom(doc.Rulings())...))
+		r.Settled = textsOf(settled)
 		return err
 	})
 }

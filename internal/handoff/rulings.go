@@ -24,7 +24,8 @@ type Ruling struct {
 	Source string    `json:"source"` // the name of the document that first booked it
 	Text   string    `json:"text"`
 
-	sequence int
+	sequence  int
+	retracted bool
 }
 
 // Rulings returns the rulings that contain search, oldest first, as [node.List]
@@ -35,7 +36,7 @@ func (s Service) Rulings(ctx context.Context, search string, limit int) ([]Rulin
 	})
 	sortRulings(all)
 	search = fold(search)
-	all = slices.DeleteFunc(without(all, nil), func(r Ruling) bool { return !strings.Contains(fold(r.Text), search) })
+	all = slices.DeleteFunc(without(holding(all), nil), func(r Ruling) bool { return !strings.Contains(fold(r.Text), search) })
 	if limit > 0 && len(all) > limit {
 		all = all[len(all)-limit:]
 	}
@@ -47,7 +48,7 @@ func (t transaction) rulings(ctx context.Context, name string, bindings query.Bi
 	var rulings []Ruling
 	for _, n := range nodes {
 		if text := n.Text("rulingText"); text != "" {
-			rulings = append(rulings, Ruling{n.Earliest("createdAt").UTC(), n.Text("source"), text, n.Int("sequence")})
+			rulings = append(rulings, Ruling{n.Earliest("createdAt").UTC(), n.Text("source"), text, n.Int("sequence"), n.Text("retractedAt") != ""})
 		}
 	}
 	sortRulings(rulings)
@@ -56,7 +57,8 @@ func (t transaction) rulings(ctx context.Context, name string, bindings query.Bi
 
 // carried returns the rulings that hold for a handoff, oldest first.
 func (t transaction) carried(ctx context.Context, handoff rdf.Term) ([]Ruling, error) {
-	return t.rulings(ctx, "carried.rq", query.Bindings{"handoff": handoff})
+	rulings, err := t.rulings(ctx, "carried.rq", query.Bindings{"handoff": handoff})
+	return holding(rulings), err
 }
 
 func sortRulings(rulings []Ruling) {

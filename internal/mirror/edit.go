@@ -59,6 +59,23 @@ func (c content) apply(source string) (string, error) {
 	return source, err
 }
 
+// overwrites returns the name of a section that apply would replace though the
+// mirror did not write it, or "".
+func (c content) overwrites(source string) string {
+	source, err := putBlock(source, c.state)
+	for _, part := range []struct {
+		section
+		body string
+	}{{successorSection, c.successor}, {compactionSection, c.compaction}} {
+		if err == nil && part.body != "" {
+			if _, _, found, _ := locate(source, part.section); len(found) == 1 && !found[0].ours {
+				return part.name
+			}
+		}
+	}
+	return ""
+}
+
 // block returns the generated block with its markers, or nil if there is none.
 func (o *outline) block() (*span, error) {
 	starts, ends := o.find(startMarker), o.find(endMarker)

@@ -73,7 +73,7 @@ func TestEncodingIsKept(t *testing.T) {
 		must(t, f.read())
 		text, err := f.withContent(content{state: "B"})
 		must(t, err)
-		must(t, f.write(text))
+		must(t, f.write(nil, text))
 		if got, err := os.ReadFile(f.target); string(got) != c[1] {
 			t.Errorf("got %q, %v; want %q", got, err, c[1])
 		}

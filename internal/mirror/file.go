@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/tiers"
 )
 
 // maxFile is far above any handoff that a person would read.
@@ -23,6 +23,8 @@ type file struct {
 	exists   bool
 	text     string
 	encoding textfile.Encoding
+
+	overwrites string // someone else's section that the new text replaces, if any
 }
 
 // fileAt refuses a path that leads out of the checkout or into its machinery,
@@ -34,7 +36,7 @@ func fileAt(checkout, path string) (*file, error) {
 		return nil, plain.WithHint(err, "a mirror must be inside the workspace; name one with --file")
 	}
 	reached, _ := files.Within(checkout, target)
-	if files.Under(".git", reached) || files.Under(".base", reached) && !strings.EqualFold(filepath.Ext(reached), ".md") {
+	if tiers.IsMachinery(reached) {
 		return nil, fmt.Errorf("%s leads to %s, which is no place for a mirror", path, target)
 	}
 	name, ok := files.Within(checkout, path)
@@ -68,15 +70,24 @@ func (f *file) withContent(c content) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", f.name, err)
 	}
+	f.overwrites = c.overwrites(f.text)
 	return text, nil
 }
 
 func (f *file) holds(text string) bool { return f.exists && f.text == text }
 
-// write leaves a file alone that already holds the text.
-func (f *file) write(text string) error {
+// write leaves a file alone that already holds the text. Before it replaces a
+// section that someone else wrote, it sets the whole file aside.
+func (f *file) write(set *tiers.Set, text string) error {
 	if f.holds(text) {
 		return nil
+	}
+	if f.overwrites != "" {
+		kept, err := set.Workspace.SetAside("mirror", f.name, f.encoding.Encode([]byte(f.text)))
+		if err != nil {
+			return fmt.Errorf("cannot keep a copy of %s: %w", f.name, err)
+		}
+		set.Notice("%s had a %s section that base did not write; the file as it was is in %s", f.name, f.overwrites, kept)
 	}
 	return files.Write(f.target, f.encoding.Encode([]byte(text)), 0o666)
 }

@@ -69,7 +69,7 @@ func Follow(ctx context.Context, set *tiers.Set) error {
 		var faults []error
 		latest := render(ledger, nil)
 		for _, f := range followers {
-			if err := refresh(f.checkout, f.name, latest); err != nil {
+			if err := refresh(set, f.checkout, f.name, latest); err != nil {
 				faults = append(faults, fmt.Errorf("a mirror was not updated: %w", err))
 			}
 		}
@@ -87,7 +87,7 @@ func sharesTier(checkout string, tier *tiers.Tier) bool {
 	return err == nil && there.Workspace != nil && there.Workspace.Root() == tier.Root() && there.Checkout == filepath.Clean(checkout)
 }
 
-func refresh(checkout, name string, latest content) error {
+func refresh(set *tiers.Set, checkout, name string, latest content) error {
 	f, err := fileAt(checkout, name)
 	if err != nil {
 		return err
@@ -102,5 +102,5 @@ func refresh(checkout, name string, latest content) error {
 	if err != nil {
 		return err
 	}
-	return f.write(text)
+	return f.write(set, text)
 }

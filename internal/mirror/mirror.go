@@ -114,7 +114,7 @@ func Write(ctx context.Context, set *tiers.Set, path string, compaction *Compact
 		if err := record(ctx, set.Workspace, tx, f.Follower, now); err != nil {
 			return err
 		}
-		return f.write(text)
+		return f.write(set, text)
 	})
 	switch outcome.Status {
 	case Missing:

@@ -15,6 +15,7 @@ import (
 	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/task"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
@@ -94,6 +95,9 @@ func (s Service) WriteOvernight(name string, o *Overnight) error {
 	}
 	if err == nil && reached != path {
 		err = checkLink(name, reached)
+	}
+	if err == nil && tiers.IsMachinery(s.Tiers.Reading(false)[0].Relative(reached)) {
+		err = fmt.Errorf("%s is no place for a report", name)
 	}
 	if err != nil {
 		return plain.WithHint(err, "name another file with --file")

@@ -15,6 +15,7 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/nexus/schema"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
@@ -60,6 +61,7 @@ type Entry struct {
 	iri        rdf.Term
 	tier       *tiers.Tier
 	origin     string
+	created    time.Time // CreatedAt with its fraction, for ordering
 	finishedAt time.Time
 }
 
@@ -67,9 +69,10 @@ func decode(n *node.Node, tier *tiers.Tier) Entry {
 	e := Entry{
 		Slug: node.Slug(kind, n.IRI), TaskID: n.Text("taskId"), StreamID: n.Text("streamId"), Agent: n.Text("agent"),
 		Status: schema.Status(n.Text("outcome")), State: Recorded, Summary: n.Text("summary"), Reason: n.Text("reason"),
-		Blockers: n.Texts("blocker"), Tier: tier.Name(), CreatedAt: n.Earliest("createdAt"),
+		Blockers: n.Texts("blocker"), Tier: tier.Name(), created: n.Earliest("createdAt"),
 		iri: n.IRI, tier: tier, origin: n.Text("origin"), finishedAt: n.Latest("finishedAt"),
 	}
+	e.CreatedAt = e.created.Truncate(time.Second)
 	e.Path = tier.Absolute(e.streamFile())
 	switch later := n.Terms("supersededBy"); {
 	case len(later) > 0:
@@ -96,7 +99,7 @@ func selectEntries(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, name str
 }
 
 func newestFirst(a, b Entry) int {
-	return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.Slug, b.Slug))
+	return cmp.Or(b.created.Compare(a.created), cmp.Compare(a.Slug, b.Slug))
 }
 
 func readAll(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Entry, error) {
@@ -113,7 +116,7 @@ func (s Service) List(ctx context.Context) ([]Entry, error) {
 // find returns the reports that a slug or a task id names, newest first, from
 // the first tier that has any. It also says whether a later tier has some.
 func (s Service) find(ctx context.Context, ref string) (found []Entry, alsoGlobal bool, err error) {
-	named := func(e Entry) bool { return ref != "" && (e.Slug == ref || e.TaskID == ref) }
+	named := func(e Entry) bool { return ref != "" && (e.Slug == ref || ops.Caseless(e.TaskID) == ops.Caseless(ref)) }
 	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), readAll, named)
 	if err != nil {
 		return nil, false, err

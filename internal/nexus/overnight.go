@@ -78,7 +78,7 @@ func (o *Overnight) gather(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, 
 			o.Escalations = append(o.Escalations, e)
 		case e.State == Open || e.unsettled() && len(e.Blockers) > 0:
 			o.Blockers = append(o.Blockers, e)
-		case !e.CreatedAt.Before(since) || len(asks[e.iri]) > 0:
+		case !e.created.Before(since) || len(asks[e.iri]) > 0:
 			o.Others = append(o.Others, e)
 		default:
 			o.LeftOut++

@@ -60,6 +60,10 @@ func (w Words) cleaned() Words {
 	return Words{plain.Valid(w.Item), plain.Valid(w.Summary), entries(w.Next), entries(w.Dont), entries(w.Questions)}
 }
 
+func (w Words) isEmpty() bool {
+	return strings.TrimSpace(w.Item+w.Summary) == "" && len(w.Next)+len(w.Dont)+len(w.Questions) == 0
+}
+
 func entries(texts []string) (kept []string) {
 	for _, text := range texts {
 		if strings.TrimSpace(text) != "" {

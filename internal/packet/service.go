@@ -58,6 +58,9 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 		if written.Replaced, err = home.dropPending(ctx, tx, s.Now); err != nil {
 			return err
 		}
+		if err := p.mayReplace(written.Replaced); err != nil {
+			return err
+		}
 		if err := sweep(ctx, tx, s.Now); err != nil {
 			return err
 		}
@@ -72,6 +75,15 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 		}
 	}
 	return written, nil
+}
+
+// mayReplace keeps a write with no words, as from an unset variable, from
+// destroying a pending packet that has some. The pending one may be nil.
+func (p *Packet) mayReplace(pending *Packet) error {
+	if pending == nil || !p.isEmpty() || pending.isEmpty() {
+		return nil
+	}
+	return plain.WithHint(errors.New("this packet says nothing, and would replace one that does"), "give --summary, or look at the pending one with base packet status")
 }
 
 // observe fills in what the folder and git can tell.
@@ -108,7 +120,9 @@ func (s Service) dropElsewhere(ctx context.Context, other *tiers.Tier, written *
 	}
 	return other.Update(ctx, func(tx *graph.Tx) error {
 		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now)
-		written.Replaced = cmp.Or(written.Replaced, dropped)
+		if err = cmp.Or(err, written.mayReplace(dropped)); err == nil {
+			written.Replaced = cmp.Or(written.Replaced, dropped)
+		}
 		return err
 	})
 }

@@ -114,7 +114,7 @@ func (t *Tier) mayAdopt() bool {
 	}
 	_, err := t.own(originalFile)
 	if err != nil && t.NeedsAdoption() {
-		t.set.notice("%v, so it was not adopted; if you trust it, run `base adopt`", err)
+		t.set.Notice("%v, so it was not adopted; if you trust it, run `base adopt`", err)
 	}
 	return err == nil
 }
@@ -140,7 +140,7 @@ func (t *Tier) adoptIfNeeded(ctx context.Context) error {
 
 func (t *Tier) report(adoption Adoption) {
 	for _, warning := range adoption.Warnings() {
-		t.set.notice("%s", warning)
+		t.set.Notice("%s", warning)
 	}
 }
 

@@ -107,7 +107,7 @@ func (s *Set) chooseForWorktree(repo *git.Repo, own string) string {
 	case ownInWorktree && (!sharedInMain || ownPlace != sharedPlace && len(filepath.Join(repo.Main, ownPlace)) > len(shared)):
 		return own // nearer than any that the main checkout has
 	case ownInWorktree && graph.Exists(filepath.Join(own, tierFolder, storeFolder)):
-		s.notice("this worktree uses the workspace in %s; to use its own store, set worktrees = %q in its %s",
+		s.Notice("this worktree uses the workspace in %s; to use its own store, set worktrees = %q in its %s",
 			shared, WorktreesSeparate, filepath.Join(tierFolder, configFile))
 	}
 	if s.Checkout = shared; sharedInMain {

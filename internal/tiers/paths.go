@@ -82,3 +82,9 @@ func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
 }
+
+// IsMachinery reports whether a path is git's or base's own, and so no place for
+// a rendered file. Markdown in a .base folder is the user's.
+func IsMachinery(path string) bool {
+	return files.Under(".git", path) || files.Under(tierFolder, path) && !strings.EqualFold(filepath.Ext(path), ".md")
+}

@@ -74,11 +74,11 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 	}
 	retire := safety.Copy.Remove
 	if err := errors.Join(problems...); err != nil {
-		t.set.notice("part of the safety copy could not be restored, and stays in %s: %v", filepath.Dir(copies[0].Dir), err)
+		t.set.Notice("part of the safety copy could not be restored, and stays in %s: %v", filepath.Dir(copies[0].Dir), err)
 		retire = safety.Copy.SetAside
 	}
 	if t.refreshSafetyCopy(ctx) != nil || each(slices.DeleteFunc(copies, t.isCurrent), retire) != nil {
-		t.set.notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
+		t.set.Notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
 	}
 	return r, nil
 }
@@ -127,13 +127,9 @@ func (t *Tier) restoreFile(file safety.File, lastCopy bool) (written bool, err e
 		err = files.Write(path, file.Text, 0o666)
 		return err == nil, err
 	}
-	aside, err := t.asidePath("restore")
+	aside, err := t.SetAside("restore", file.Path, file.Text)
 	if err == nil {
-		aside = filepath.Join(aside, filepath.Base(file.Path))
-		err = files.Create(aside, file.Text, 0o600)
-	}
-	if err == nil {
-		t.set.notice("%s has changed since it was saved, and was left alone; the saved text is in %s", file.Path, aside)
+		t.set.Notice("%s has changed since it was saved, and was left alone; the saved text is in %s", file.Path, aside)
 	}
 	return false, err
 }

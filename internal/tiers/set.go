@@ -96,7 +96,8 @@ func (s *Set) Notices() []string {
 	return slices.Clone(s.notices)
 }
 
-func (s *Set) notice(format string, args ...any) {
+// Notice adds to the [Set.Notices].
+func (s *Set) Notice(format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if text := fmt.Sprintf(format, args...); !slices.Contains(s.notices, text) {

@@ -179,7 +179,7 @@ func (t *Tier) clearingTheWay(write func() error) error {
 	if err := os.Rename(t.StoreDir(), aside); err != nil {
 		return t.explainWrite(err)
 	}
-	t.set.notice("%s was not a store, and was moved to %s", t.StoreDir(), aside)
+	t.set.Notice("%s was not a store, and was moved to %s", t.StoreDir(), aside)
 	return write()
 }
 
@@ -204,6 +204,16 @@ func (t *Tier) KeepCopy(ctx context.Context, reason string) (string, error) {
 		_, err := t.Backup(ctx, w)
 		return err
 	}))
+}
+
+// SetAside saves a text that is about to be lost, under a file's name, and returns its path.
+func (t *Tier) SetAside(reason, name string, text []byte) (string, error) {
+	dir, err := t.asidePath(reason)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, filepath.Base(name))
+	return path, t.explainWrite(files.Create(path, text, 0o600))
 }
 
 // asidePath returns an unused path in a folder that git ignores.

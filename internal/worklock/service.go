@@ -75,6 +75,9 @@ func (s Service) claimIn(ctx context.Context, tier *tiers.Tier, name, agent stri
 		if lock, held = holding(append(locks, elsewhere...), name); held {
 			return lock.mustBelongTo(agent)
 		}
+		if i := slices.IndexFunc(locks, func(l Lock) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
+			name = locks[i].Name
+		}
 		now := s.Now()
 		lock = Lock{Name: name, Agent: agent, Status: Held, Tier: tier.Name(), ClaimedAt: now.Truncate(time.Second), claimed: now, tier: tier}
 		return lock.write(ctx, tx, now)

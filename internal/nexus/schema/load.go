@@ -88,7 +88,7 @@ func advice(head string) string {
 			return fmt.Sprintf("replace the invisible character %+q, here or on the line above", r)
 		}
 	}
-	return "check the indent, and quote the whole of a value that has quotes or a colon"
+	return "check the indent, and quote the whole of a value that has quotes or a colon, or inside { } or [ ] a question mark"
 }
 
 // expander turns the library's nodes into values, within the bounds.

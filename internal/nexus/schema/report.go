@@ -141,8 +141,9 @@ func newReport(root *value, source string) *Report {
 	}
 	r.FinishedAt, _ = ops.ParseTime(root.get("finished_at").String())
 	for _, b := range root.get("blockers_encountered").list() {
-		if b.get("status").String() != "resolved" && b.main("description") != "" {
-			r.Blockers = append(r.Blockers, b.main("description"))
+		// With no description, as in "- API key: missing", whatever else it says is the reason.
+		if text := cmp.Or(b.main("description"), b.String()); b.get("status").String() != "resolved" && text != "" {
+			r.Blockers = append(r.Blockers, text)
 		}
 	}
 	for _, q := range root.get("open_questions").list() {
