@@ -46,7 +46,8 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	return []*command{list, {
 		name: noun + " show", args: "REF", summary: "print a " + noun + "'s document, or its stored copy if the file is gone",
 		flags:   flags(boolFlag("stored", "print the text as it was registered, not the file")),
-		details: refHelp, example: example("show"), complete: completeSlugs(kind, false),
+		details: refHelp + "\nThe stored copy is also printed when the file has become a later one's document.",
+		example: example("show"), complete: completeSlugs(kind, false),
 		run: func(c *call) error { return showItem(c, kind) },
 	}, {
 		name: noun + " snooze", args: "SLUG [DAYS]", summary: "hide a " + noun + " for some days",

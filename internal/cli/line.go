@@ -95,7 +95,7 @@ func (l *commandLine) addFlag(word string, rest []string) ([]string, error) {
 // isFlag catches a forgotten value, which would otherwise swallow the next flag.
 func (l *commandLine) isFlag(word string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-	return l.command.flag(name) != nil && strings.HasPrefix(word, dashed(name))
+	return l.command.flag(name) != nil && strings.HasPrefix(word, dashed(name)) && !strings.ContainsFunc(word, unicode.IsSpace)
 }
 
 func (l *commandLine) addBuiltInFlag(name, typed string) error {

@@ -23,21 +23,29 @@ type Decision struct {
 	IsSettled   bool        `json:"is_settled"`
 }
 
-// nextTaggedEntry finds an entry that follows another on its line, or after a \n
-// that a shell did not expand.
-var nextTaggedEntry = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:\s|\\n)+(?:[-*+]|\d+[.)])\s+(\[\s*(?:operator-ruled|agent-chose)\s*\])`)
+// entryBreak comes before an entry that follows another's last sentence on its
+// line, or follows a \n that a shell did not expand.
+var entryBreak = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:[.;!?](\s+)|(\\n\s*))(?:[-*+]|\d+[.)])\s+(\[)\s*(?:operator-ruled|agent-chose)\s*\]`)
 })
+
+// splitEntries cuts an item at each such break outside code.
+func splitEntries(text string) (entries []string) {
+	start := 0
+	for _, m := range entryBreak().FindAllStringSubmatchIndex(viewsOf(text).words, -1) {
+		entries, start = append(entries, text[start:max(m[2], m[4])]), m[6]
+	}
+	return append(entries, text[start:])
+}
 
 // Decisions returns the entries of Decisions Made.
 func (d *Document) Decisions() []Decision {
-	at, _ := d.section(Decisions)
-	items, _ := d.list(at)
+	items, _ := d.listIn(Decisions)
 	var decisions []Decision
 	for len(items) > 0 {
 		var whole string
 		whole, items = cutDecision(items)
-		for entry := range strings.SplitSeq(nextTaggedEntry().ReplaceAllString(whole, "\n$1"), "\n") {
+		for _, entry := range splitEntries(whole) {
 			if who, text := cutAttribution(entry); text != "" {
 				decisions = append(decisions, Decision{text, who, who == OperatorRuled})
 			}

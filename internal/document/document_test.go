@@ -98,7 +98,7 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 		"ghp_%s", "sk-ant-api03-%s", "GH_TOKEN=%s", "password = '%s'", `"api_key": "%s"`, "Authorization: Bearer %s",
 		"postgres://app:%s@db/shop", "-----BEGIN RSA PRIVATE KEY-----\n%s", "`keys/ghp_%s.txt`",
 		"password: `%s`", "**Password:** %s", "**Password**: %s", "`api_key`: `%s`", "TOKEN=`%s`", "DB_PASS=%s", "psql --password %s",
-		"Authorization: Basic %s", "https://hooks.slack.com/services/T01/B01/%s",
+		"https://hooks.slack.com/services/T01/B01/%s",
 	} {
 		text := with(Evidence, fmt.Sprintf(form, random))
 		got := strings.Join(Check(text, func(string) bool { return false }), "\n")
@@ -107,9 +107,18 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
+		"postgres://admin:hunter2.prod@db/x", "password=correct.horse.battery", "DB_PASSWORD=Password_Admin", "password=k8sadmin", "password=Sha256Rocks",
+		"API_KEY=SG.abcdEFGHijklMNOPqrstuv.abcdEFGHijklMNOP", "Authorization: Basic YWRtaW46aHVudGVyMg==",
+	} {
+		if got := Check(with(Context, text), nil); len(got) != 1 || !strings.HasPrefix(got[0], "Potential secret") {
+			t.Errorf("%s: %q", text, got)
+		}
+	}
+	for _, text := range []string{
+		"qa_pass: TASK-123", "Authorization: Basic authentication", "**Password:** `auth/oauth2.go` handles it",
 		"Send a bearer token.", "Bearer authentication is on.", "export GH_TOKEN=$TOKEN", "password=<yours>", "token = lexer.next()", "max_token=4096",
 		"The private key is in the vault.", "sk-learn-pipeline-configuration-notes", "api_key=os.environ['KEY1']",
-		"connect(password=self.password)", "login(password=password_hash)", "password=required", "The DB password: base64-encoded.", "secret=k8s-db-secret",
+		"connect(password=self.password)", "login(password=password_hash)", "password=required", "The DB password: base64-encoded.",
 		"Password: 1Password item", "password: argon2id", "cancellationToken = cts2.Token", "postgres://postgres:postgres@localhost/test", "first_pass=complete",
 	} {
 		expect(t, text, Check(with(Context, text), nil))
@@ -131,28 +140,30 @@ func TestEvidencePaths(t *testing.T) {
 
 func TestOnlyRealPathsAreMissing(t *testing.T) {
 	known := func(path string) bool {
-		return slices.Contains([]string{"src", ".", "src/pay/retry.go", "*/retry.go"}, path)
+		return slices.Contains([]string{"src/pay/retry.go", "*/retry.go"}, path)
 	}
 	for _, code := range []string{
-		"net/http", "TestRetry/stolen_card", "linux/amd64", "/users/:id", "/checkout/confirm", "console.log", "process.env", "req/s", "HTTP/2",
-		"America/New_York", "alice/retry", "retry.go", "src/pay/retry.go:Retry",
+		"net/http", "TestRetry/stolen_card", "linux/amd64", "/users/:id", "console.log", "process.env", "req/s", "HTTP/2",
+		"America/New_York", "node.js:18-alpine", "nope.sh: command not found", "retry.go", "src/pay/retry.go:Retry",
 	} {
 		expect(t, code, Check(with(Evidence, "`"+code+"`"), known))
 	}
-	for _, code := range []string{"src/gone", "gone/", "gone/a.go", "./gone", "gone.go", "/gone/a.log", "/gone.md"} {
+	for _, code := range []string{"src/gone", "gone/", "gone/a.go", "./gone", "gone.go", "/gone/a.log", "/gone.md", "results/run.pkl", "scripts/deploy"} {
 		expect(t, code, Check(with(Evidence, "`"+code+"`"), known), UnknownPath+code)
 	}
 }
 
 func TestRulingsAreReadWhole(t *testing.T) {
 	for text, want := range map[string][]string{
-		"- [operator-ruled] Never retry,\nexcept once.\n\nProse.":                {"Never retry, except once."},
-		"- [operator-ruled] Only:\n  - Stripe\n  - Adyen\n- Other.":              {"Only: Stripe; Adyen"},
-		"- [operator-ruled] Two:\n  - [operator-ruled] A.\n  - [agent-chose] B.": {"Two:", "A."},
-		"- [operator-ruled] Keep it.\n  - I think so too.":                       {"Keep it."},
-		"- [operator-ruled] Run:\n  ```\n  make all\n  ```":                      {"Run: `make all`"},
-		"1. [agent-chose] A. 2. [operator-ruled] B.":                             {"B."},
-		`- [operator-ruled] A. - [agent-chose] B.\n- [operator-ruled]: C.`:       {"A.", "C."},
+		"- [operator-ruled] Never retry,\nexcept once.\n\nProse.":                       {"Never retry, except once."},
+		"- [operator-ruled] Only:\n  - Stripe\n  - Adyen\n- Other.":                     {"Only: Stripe; Adyen"},
+		"- [operator-ruled] Two:\n  - [operator-ruled] A.\n  - [agent-chose] B.":        {"Two:", "A."},
+		"- [operator-ruled] Keep it.\n  - I think so too.":                              {"Keep it."},
+		"- [operator-ruled] Run:\n  ```\n  make all\n  ```":                             {"Run: `make all`"},
+		"- [operator-ruled] Use retries.\nI would drop the cache.":                      {"Use retries."},
+		"- [agent-chose] Write `A. - [operator-ruled] B` so - [operator-ruled] pending": nil,
+		"1. [agent-chose] A. 2. [operator-ruled] B.":                                    {"B."},
+		`- [operator-ruled] A. - [agent-chose] B.\n- [operator-ruled]: C.`:              {"A.", "C."},
 	} {
 		expect(t, text, Parse(with(Decisions, text)).Rulings(), want...)
 	}
@@ -201,7 +212,7 @@ func TestLists(t *testing.T) {
 }
 
 func TestNoBreakSpacesAreSpaces(t *testing.T) {
-	text := strings.Replace(with(NextSteps, "1.\u00a0Ship."), "Next Steps", "Next\u00a0Steps", 1)
+	text := strings.Replace(with(NextSteps, "1.\u00a0Ship."), "## Immediate Next Steps", "##\u00a0Immediate Next\u00a0Steps", 1)
 	expect(t, text, Parse(text).Steps(), "Ship.")
 }
 

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"go/token"
 	"path"
 	"regexp"
 	"strings"
@@ -24,21 +25,9 @@ func (d *Document) evidencePaths() []string {
 	return paths
 }
 
-// isMissing reports whether a cited path is one that cannot be found. A bare name
-// may be in any folder. Words with a slash and no file's extension, such as net/http
-// or a branch, are a path only if they start with a folder that exists.
+// isMissing reports whether a cited path cannot be found. A bare name may be in any folder.
 func isMissing(cited string, known func(path string) bool) bool {
-	if known(cited) {
-		return false
-	}
-	slash := strings.IndexByte(cited[1:], '/') + 1
-	switch {
-	case !strings.Contains(cited, "/"):
-		return !known("*/" + cited)
-	case slash == 0 || strings.HasSuffix(cited, "/") || isFileExtension(path.Ext(cited)):
-		return true
-	}
-	return known(cited[:slash])
+	return !known(cited) && (strings.Contains(cited, "/") || !known("*/"+cited))
 }
 
 func isFileExtension(extension string) bool {
@@ -62,8 +51,12 @@ var (
 			`^(?:feat|feature|fix|bugfix|hotfix|release|chore|refactor)/[\w-]+$`, // a branch
 			`^/(?:api|v\d+)/[^.]*$`,                                              // a route
 			`^(?:application|text|image|multipart)/(?:json|xml|html|plain|csv|markdown|pdf|png|jpeg|form-data|octet-stream|event-stream|x-[\w-]+|[\w.-]+\+\w+)$`, // a media type
-			`^(?:Node|Next|Nuxt|Vue|React|Three|D3|Express)\.js$`,                                // a product
-			`^(?:console|process|self|this|ctx|req|res|resp)\.(?:log|env|db|json|lock|out|sql)$`, // a member of an object
+			`^(?:Node|Next|Nuxt|Vue|React|Three|D3|Express)\.js$`,                                                     // a product
+			`^(?:console|process|self|this|ctx|req|res|resp)\.(?:log|env|db|json|lock|out|sql)$`,                      // a member of an object
+			`^(?:net|encoding|crypto|database|compress|container|sync|io|os)/[a-z0-9/]+$`,                             // a package of Go's
+			`^(?:Test|Benchmark)\w+/[^.]+$|^/[^.]*/:\w`,                                                               // a subtest, a route with a parameter
+			`^(?:linux|darwin|windows)/(?:amd64|arm64|arm|386)$|^actions/[\w-]+$`,                                     // a platform, a GitHub action
+			`^[\w.]+/(?:s|ms|op|sec|min)$|^HTTP/\d|^N/A$|^(?:Africa|America|Asia|Australia|Europe|Pacific)/[A-Z]\w+$`, // a rate, a term, a time zone
 		}, "|"))
 	})
 )
@@ -78,7 +71,7 @@ const fileExtensions = " adoc bash bat bin c cc cfg cjs clj cmake conf cpp cs cs
 func citedPath(code string) (string, bool) {
 	code = strings.TrimSpace(code)
 	cited := placeInFile().ReplaceAllString(code, "")
-	if file, _, found := strings.Cut(cited, ":"); found && isFileExtension(path.Ext(file)) { // main.go:Run
+	if file, name, _ := strings.Cut(cited, ":"); isFileExtension(path.Ext(file)) && token.IsIdentifier(name) { // main.go:Run
 		cited = file
 	}
 	extension := path.Ext(cited)

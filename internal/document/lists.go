@@ -15,9 +15,9 @@ type item struct {
 }
 
 // list reads a part of the body as a list, in which nested items count as
-// siblings. An indented line continues an item, and so does any line right below
-// it. The rest is the prose and code that no item's text holds, as written.
-func (d *Document) list(at span) (items []item, rest string) {
+// siblings. An indented line continues an item. So does a line right below it,
+// unless strict is set and the item has ended its sentence. The rest is the prose and code that no item's text holds, as written.
+func (d *Document) list(at span, strict bool) (items []item, rest string) {
 	var lines [][]string // of each item
 	var others strings.Builder
 	open, adjacent, offset := false, false, at.start
@@ -26,6 +26,7 @@ func (d *Document) list(at span) (items []item, rest string) {
 		offset += len(line)
 		text, marked := cutMarker(line)
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		lazy := adjacent && line[0] != '#' && (!strict || !endsSentence(lines[len(lines)-1]))
 		switch {
 		case marked:
 			items, lines, open, adjacent = append(items, item{indent: indent}), append(lines, []string{text}), true, true
@@ -35,7 +36,7 @@ func (d *Document) list(at span) (items []item, rest string) {
 			if code := strings.TrimSpace(written); open && text == "" && code != "" {
 				items[len(items)-1].code = append(items[len(items)-1].code, code)
 			}
-		case open && (indent > 0 || adjacent && line[0] != '#'):
+		case open && (indent > 0 || lazy):
 			lines[len(lines)-1] = append(lines[len(lines)-1], text)
 		default:
 			if open = false; line[0] != '#' {
@@ -49,10 +50,21 @@ func (d *Document) list(at span) (items []item, rest string) {
 	return slices.DeleteFunc(items, func(i item) bool { return i.text == "" }), trimBlankLines(others.String())
 }
 
+func endsSentence(lines []string) bool {
+	last := strings.TrimRight(lines[len(lines)-1], `"')*_”`)
+	return last != "" && strings.ContainsAny(last[len(last)-1:], ".!?")
+}
+
+// listIn reads a section as a list. Where rulings are read it is strict, so that
+// a remark below one does not become the operator's word.
+func (d *Document) listIn(name Section) (items []item, rest string) {
+	at, _ := d.section(name)
+	return d.list(at, name == Decisions || name == SettledRulings)
+}
+
 // itemsOf returns the texts of a section's items.
 func (d *Document) itemsOf(name Section) (texts []string) {
-	at, _ := d.section(name)
-	items, _ := d.list(at)
+	items, _ := d.listIn(name)
 	for _, item := range items {
 		texts = append(texts, item.text)
 	}
@@ -61,8 +73,7 @@ func (d *Document) itemsOf(name Section) (texts []string) {
 
 // Unlisted returns what a section says outside the text of its list items.
 func (d *Document) Unlisted(name Section) string {
-	at, _ := d.section(name)
-	_, rest := d.list(at)
+	_, rest := d.listIn(name)
 	return rest
 }
 

@@ -1,12 +1,16 @@
 package document
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/base/base/internal/textfile/markdown"
 )
@@ -37,12 +41,12 @@ var secretForms = sync.OnceValue(func() []secretForm {
 		form("an API key", `\b([sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|glpat-[\w-]{20,}|xox[abeprs]-\d[\w-]{10,}|(?:npm|hf)_[A-Za-z0-9]{30,})`, nil),
 		form("a signed token", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, nil),
 		form("a bearer token", `(?i)\bbearer[ \t]+([\w.~+/=-]{12,})`, isRandom),
-		form("a password", `(?i)\bauthorization:[ \t]*basic[ \t]+([A-Za-z0-9+/]{12,}={0,2})`, isLiteral),
+		form("a password", `(?i)\bauthorization:[ \t]*basic[ \t]+([A-Za-z0-9+/]{12,}={0,2})`, isBasicCredential),
 		form("a webhook's key", `hooks\.slack\.com/services/\w+/\w+/(\w{20,})`, isMixed),
 		form("a password in a URL", `://[^\s/:@]*:([^\s/@]+)@`, isLiteral),
 		form("a password", `(?i)--`+pass+`[ \t]+`+value, isMixed),
 		form("a password", `(?i)`+pass+`=`+value, isLiteral),
-		form("a password", `(?i)(?:`+pass+`|_pass|_pwd)[ \t]*[=:][ \t]*`+value, isMixed),
+		form("a password", `(?i)(?:`+pass+`|(?-i:_PASS|_PWD))[ \t]*[=:][ \t]*`+value, isMixed),
 		form("a token or key", `(?i)`+key+`[ \t]*=[ \t]*`+value, func(v string) bool { return isMixed(v) || isLiteral(v) && isRandom(v) }),
 		form("a token or key", `(?i)`+key+`:[ \t]*`+value, func(v string) bool { return isLiteral(v) && len(v) >= 16 && isRandom(v) }),
 	}
@@ -52,7 +56,8 @@ var secretForms = sync.OnceValue(func() []secretForm {
 // object's member, a variable named for a password, or how one is encoded or kept.
 var notASecret = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:password|secret|changeme|redacted|example|placeholder|required|optional|postgres|your.*` +
-		`|[a-z_]+\d?(?:\.[a-z_]+)+|password_[a-z]+|(?:base64|argon2|sha\d+|pbkdf2|oauth2|1password|k8s)[a-z-]*)$`)
+		`|(?:self|this|cfg|config|settings|opts|options|args|process\.env)\.[a-z_.]+|[a-z]+\d?\.(?:password|token)|password_(?:hash|field|file)` +
+		`|base64(?:-encoded)?|argon2(?:id)?|sha256|pbkdf2|oauth2|1password)$`)
 })
 
 // isLiteral is false for what stands in for a secret: a variable, a call, a mask, a stock word.
@@ -61,7 +66,13 @@ func isLiteral(value string) bool {
 	if len(lower) < 6 || strings.ContainsAny(lower[:1], "$<{[%*=/~") || strings.ContainsAny(lower, "([…") || strings.Trim(lower, "x*.-_") == "" {
 		return false
 	}
-	return !notASecret().MatchString(lower) && !strings.HasSuffix(value, "...")
+	isFile := strings.Contains(lower, "/") && isFileExtension(path.Ext(lower))
+	return !isFile && !notASecret().MatchString(lower) && !strings.HasSuffix(value, "...")
+}
+
+func isBasicCredential(value string) bool {
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	return err == nil && utf8.Valid(decoded) && bytes.ContainsRune(decoded, ':')
 }
 
 // isMixed wants letters with digits, which ordinary words and numbers lack.

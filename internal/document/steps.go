@@ -20,7 +20,7 @@ func (d *Document) Steps() []string {
 
 func (d *Document) steps(at span) []string {
 	var all []string
-	items, _ := d.list(at)
+	items, _ := d.list(at, false)
 	for _, item := range items {
 		all = append(all, strings.Split(inlineNumber().ReplaceAllString(item.text, "$1\n$2"), "\n")...)
 	}

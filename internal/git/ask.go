@@ -56,6 +56,12 @@ func (r *Repo) Has(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
+// HasBranch reports whether git can tell that there is a local branch of that name.
+func (r *Repo) HasBranch(ctx context.Context, name string) bool {
+	_, err := r.line(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+name)
+	return err == nil
+}
+
 // Commit is a commit's short id and subject.
 type Commit struct{ ID, Subject string }
 

@@ -87,7 +87,14 @@ func (e *entry) setText(text string) {
 	e.text, e.front, e.NextStep = text, doc.Front, doc.FirstStep()
 	e.agent, e.mode, e.adr = doc.Front.Agent, doc.Front.Mode, doc.Front.ADR
 	if e.Kind == Handoff {
-		e.rulings = append(e.rulings, rulingsFrom(doc.Rulings())...)
+		written := doc.Rulings()
+		rulings := rulingsFrom(written)
+		e.rulings = append(e.rulings, rulings...)
+		for i, ruling := range rulings {
+			if ruling.Text != written[i] {
+				e.warnf("'%s' is booked without what looks like a secret", plain.Excerpt(ruling.Text, 80))
+			}
+		}
 		for _, text := range doc.MisplacedTags() {
 			e.warnf("'%s' is not booked as a ruling: an entry must start with a plain [%s]", plain.Excerpt(text, 80), document.OperatorRuled)
 		}

@@ -149,18 +149,17 @@ func (i Item) differenceFrom(holder Item) string {
 	return ""
 }
 
-// checkoutApartFrom names the checkout of a fork's document, if holder is an open
-// fork whose document is in another. Forks have no lane, and without this two
-// worktrees' side.md would be taken for one.
+// checkoutApartFrom names the checkout of a fork's document, if holder's is in
+// another, or went with one. Forks have no lane, and without this two worktrees'
+// side.md would be taken for one.
 func (i Item) checkoutApartFrom(holder Item) string {
-	if i.Kind != Fork || holder.Status == Archived || holder.DocMissing() {
-		return ""
-	}
 	ours, theirs := git.Find(filepath.Dir(i.Doc)), git.Find(filepath.Dir(holder.Doc))
-	if ours == nil || theirs == nil || ours.Root == theirs.Root {
-		return ""
+	switch {
+	case i.Kind != Fork || ours == nil:
+	case theirs != nil && theirs.Root != ours.Root, theirs == nil && ours.Worktree != "" && holder.DocMissing():
+		return cmp.Or(ops.Slugify(ours.Worktree), "main")
 	}
-	return cmp.Or(ops.Slugify(ours.Worktree), "main")
+	return ""
 }
 
 func slugTaken(holder Item) error {

@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/base/base/internal/document"
@@ -108,6 +109,10 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 		}
 		settled, err := t.unretracted(ctx, append(carried, rulingsFrom(doc.Rulings())...))
 		r.Settled = textsOf(settled)
+		holds := foldedSet(settled)
+		r.Decisions = slices.DeleteFunc(r.Decisions, func(d document.Decision) bool {
+			return d.IsSettled && !holds[fold(document.Redacted(d.Text))]
+		})
 		return err
 	})
 }

@@ -79,12 +79,17 @@ func fold(text string) string {
 	return strings.Join(strings.Fields(cases.Fold().String(text)), " ")
 }
 
+func foldedSet(rulings []Ruling) map[string]bool {
+	set := make(map[string]bool, len(rulings))
+	for _, ruling := range rulings {
+		set[fold(ruling.Text)] = true
+	}
+	return set
+}
+
 // without returns the rulings that are not among known, each in its first spelling.
 func without(rulings, known []Ruling) []Ruling {
-	seen := make(map[string]bool, len(rulings)+len(known))
-	for _, ruling := range known {
-		seen[fold(ruling.Text)] = true
-	}
+	seen := foldedSet(known)
 	var fresh []Ruling
 	for _, ruling := range rulings {
 		if key := fold(ruling.Text); !seen[key] {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
@@ -41,7 +42,7 @@ func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown,
 	if err != nil {
 		return nil, err
 	}
-	stored, _, err := s.storedText(ctx, target.Item)
+	stored, _, err := s.storedText(ctx, target.Item, "")
 	if err == nil && stored == "" {
 		err = plain.WithHint(fmt.Errorf("no copy of '%s' is stored", target.Slug), "see "+target.Command("show"))
 	}
@@ -51,12 +52,12 @@ func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown,
 // show prefers the file, unless it is gone or has become another item's document.
 func (s Service) show(ctx context.Context, target found) (*Shown, error) {
 	shown := &Shown{Item: target.Item, Warnings: target.warnings()}
-	stored, rewrittenFor, err := s.storedText(ctx, target.Item)
+	text, fileErr := target.readFile()
+	stored, rewrittenFor, err := s.storedText(ctx, target.Item, text)
 	if err != nil {
 		return nil, err
 	}
-	text, fileErr := target.readFile()
-	if fileErr == nil && rewrittenFor != "" && text != stored {
+	if rewrittenFor != "" {
 		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, rewrittenFor)
 	}
 	switch {
@@ -71,15 +72,15 @@ func (s Service) show(ctx context.Context, target found) (*Shown, error) {
 	return shown, nil
 }
 
-// storedText also returns the slug of a later item that has the same file with
-// another text, if there is one.
-func (s Service) storedText(ctx context.Context, item Item) (text, rewrittenFor string, err error) {
+// storedText also returns the slug of a later item that was registered from the
+// same file as it now reads, if there is one.
+func (s Service) storedText(ctx context.Context, item Item, fileText string) (text, rewrittenFor string, err error) {
 	err = s.view(ctx, item.tier, func(t transaction) error {
 		if item, err = t.reread(ctx, item); err != nil {
 			return err
 		}
 		text = item.node.Text("documentText")
-		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri()}, t.tx)
+		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri(), "text": rdf.String(fileText)}, t.tx)
 		for _, row := range rows {
 			rewrittenFor = node.Slug(string(Handoff), row.Get("other"))
 		}

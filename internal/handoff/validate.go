@@ -52,7 +52,7 @@ func (s Service) evidence(ctx context.Context) func(path string) bool {
 	}
 	roots = slices.Compact(roots)
 	return func(cited string) bool {
-		return slices.ContainsFunc(roots, func(root string) bool {
+		isPath := slices.ContainsFunc(roots, func(root string) bool {
 			path := files.From(root, filepath.FromSlash(cited))
 			if repo != nil && !s.isAuthored(path) {
 				if known, err := repo.Knows(ctx, path); err == nil {
@@ -61,6 +61,7 @@ func (s Service) evidence(ctx context.Context) func(path string) bool {
 			}
 			return onDisk(path)
 		})
+		return isPath || repo != nil && repo.HasBranch(ctx, cited)
 	}
 }
 

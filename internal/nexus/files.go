@@ -90,13 +90,15 @@ func checkLink(name, reached string) error {
 func (s Service) WriteOvernight(name string, o *Overnight) error {
 	path := files.From(s.Tiers.Dir, name)
 	reached, err := files.Resolve(path)
+	place := reached
 	if _, within := files.Within(s.Tiers.Checkout, path); within && s.Tiers.Workspace != nil {
 		reached, err = files.Inside(s.Tiers.Checkout, path)
+		place, _ = files.Within(s.Tiers.Checkout, reached)
 	}
 	if err == nil && reached != path {
 		err = checkLink(name, reached)
 	}
-	if err == nil && tiers.IsMachinery(s.Tiers.Reading(false)[0].Relative(reached)) {
+	if err == nil && tiers.IsMachinery(place) {
 		err = fmt.Errorf("%s is no place for a report", name)
 	}
 	if err != nil {

@@ -46,6 +46,12 @@ type Written struct {
 // of the checkout's pending one.
 func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 	p := &Packet{Words: words.cleaned(), Created: s.Now, Expires: s.Now.Add(lifetime)}
+	if p.isEmpty() { // as from an unset variable
+		if state, _ := s.Look(ctx); state.Pending != nil && !state.Pending.isEmpty() {
+			return nil, plain.WithHint(errors.New("this packet says nothing, and would replace one that does"),
+				"give --summary, or look at the pending one with base packet status")
+		}
+	}
 	written := &Written{Packet: p}
 	if err := s.observe(ctx, p); err != nil { // the words matter more than what git can say again
 		written.Warnings = append(written.Warnings, fmt.Errorf("the changed files were not recorded: %w", err))
@@ -56,9 +62,6 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 	home := s.slot(s.Tiers.Reading(s.Global)[0])
 	err := home.tier.Update(ctx, func(tx *graph.Tx) (err error) {
 		if written.Replaced, err = home.dropPending(ctx, tx, s.Now); err != nil {
-			return err
-		}
-		if err := p.mayReplace(written.Replaced); err != nil {
 			return err
 		}
 		if err := sweep(ctx, tx, s.Now); err != nil {
@@ -75,15 +78,6 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 		}
 	}
 	return written, nil
-}
-
-// mayReplace keeps a write with no words, as from an unset variable, from
-// destroying a pending packet that has some. The pending one may be nil.
-func (p *Packet) mayReplace(pending *Packet) error {
-	if pending == nil || !p.isEmpty() || pending.isEmpty() {
-		return nil
-	}
-	return plain.WithHint(errors.New("this packet says nothing, and would replace one that does"), "give --summary, or look at the pending one with base packet status")
 }
 
 // observe fills in what the folder and git can tell.
@@ -120,9 +114,7 @@ func (s Service) dropElsewhere(ctx context.Context, other *tiers.Tier, written *
 	}
 	return other.Update(ctx, func(tx *graph.Tx) error {
 		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now)
-		if err = cmp.Or(err, written.mayReplace(dropped)); err == nil {
-			written.Replaced = cmp.Or(written.Replaced, dropped)
-		}
+		written.Replaced = cmp.Or(written.Replaced, dropped)
 		return err
 	})
 }

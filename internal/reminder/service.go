@@ -116,14 +116,14 @@ func (s Service) Archive(ctx context.Context, slug string) (*Change, error) {
 	})
 }
 
-// Unarchive undoes Archive, or ends a snooze.
+// Unarchive undoes Archive, or ends a snooze by making it due.
 func (s Service) Unarchive(ctx context.Context, slug string) (*Change, error) {
 	return s.change(ctx, slug, func(r Reminder) step {
 		switch {
 		case r.Status == Open:
 			return step{done: "is already open"}
 		case r.Status == Snoozed && !r.Deferred:
-			return step{"is no longer snoozed", "snooze.ru", s.Now}
+			return step{"is no longer snoozed, and is due now", "snooze.ru", s.Now}
 		}
 		return step{done: "unarchived", update: "unarchive.ru"}
 	})

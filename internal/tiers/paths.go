@@ -84,7 +84,9 @@ func isLink(path string) bool {
 }
 
 // IsMachinery reports whether a path is git's or base's own, and so no place for
-// a rendered file. Markdown in a .base folder is the user's.
+// a rendered file. Markdown in a tier's folder, outside its store, is the user's.
 func IsMachinery(path string) bool {
-	return files.Under(".git", path) || files.Under(tierFolder, path) && !strings.EqualFold(filepath.Ext(path), ".md")
+	inTier := files.Under(tierFolder, path) || files.Under(globalFolder, path)
+	inStore := strings.Contains(strings.ToLower(filepath.ToSlash(path)), tierFolder+"/"+storeFolder+"/")
+	return files.Under(".git", path) || inStore || inTier && !strings.EqualFold(filepath.Ext(path), ".md")
 }

@@ -42,35 +42,18 @@ func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 	if err != nil {
 		return Lock{}, err
 	}
-	if tier == s.Tiers.Workspace || s.Tiers.Workspace == nil {
-		return s.claimIn(ctx, tier, name, agent)
+	release, err := takeTurn(ctx, s.Tiers.Workspace)
+	if err != nil {
+		return Lock{}, err
 	}
-	// Every claim from this workspace is decided during its turn to write, a
-	// global one too, so that two in different tiers cannot both win. Where that
-	// turn cannot be had at all, no claim in the workspace can have it either.
+	defer release()
+	elsewhere, _ := node.List(ctx, node.Others(s.Tiers, tier), read) // nobody can be relying on locks that cannot be read
 	var lock Lock
-	decided := false
-	turnErr := s.Tiers.Workspace.Update(ctx, func(*graph.Tx) error {
-		lock, err = s.claimIn(ctx, tier, name, agent)
-		decided = true
-		return nil
-	})
-	switch {
-	case decided:
-		return lock, err
-	case errors.Is(turnErr, graph.ErrBusy):
-		return Lock{}, turnErr
-	}
-	return s.claimIn(ctx, tier, name, agent)
-}
-
-func (s Service) claimIn(ctx context.Context, tier *tiers.Tier, name, agent string) (lock Lock, err error) {
 	err = tier.Update(ctx, func(tx *graph.Tx) error {
 		locks, err := read(ctx, tier, tx)
 		if err != nil {
 			return err
 		}
-		elsewhere, _ := node.List(ctx, node.Others(s.Tiers, tier), read) // nobody can be relying on locks that cannot be read
 		var held bool
 		if lock, held = holding(append(locks, elsewhere...), name); held {
 			return lock.mustBelongTo(agent)

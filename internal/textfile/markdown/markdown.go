@@ -33,7 +33,7 @@ func parse(source string, blocks []util.PrioritizedValue) ast.Node {
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
-	).Parse(text.NewReader(shallow(EndLinesWithLF(source))))
+	).Parse(text.NewReader(shallow(spaceHeadings(EndLinesWithLF(source)))))
 }
 
 // EndLinesWithLF turns each lone CR into LF, which keeps every offset.
@@ -45,6 +45,18 @@ func EndLinesWithLF(source string) []byte {
 		}
 	}
 	return view
+}
+
+// spaceHeadings has a no-break space after a line's # marks, as pasted text and
+// some keyboards give, start a heading too. It keeps every offset.
+func spaceHeadings(source []byte) []byte {
+	const noBreak = "\u00a0"
+	for line := range bytes.Lines(source) {
+		if rest := bytes.TrimLeft(line, "#"); len(rest) < len(line) && bytes.HasPrefix(rest, []byte(noBreak)) {
+			Overwrite(rest[:len(noBreak)], ' ')
+		}
+	}
+	return source
 }
 
 // shallow cuts off a line's indent and markers where no real one reaches, since
