@@ -25,8 +25,8 @@ func busiestStep(t *testing.T, text string, tx *graph.Tx) (rows int, plan string
 
 func TestPlansTouchFewRows(t *testing.T) {
 	store := memoryStore(t, []string{
-		numbered(1000, `:n# a :Item ; :next :n+ ; :name "item #" ; :hub :centre . `),
-		numbered(50, `:n# a :Loop ; :state "closed" . `), `:n77 a :Loop .`,
+		numbered(1000, `:n# a :Item ; :next :n+ ; :name "item #" ; :hub :centre ; :id # ; :ref 0# . `),
+		numbered(50, `:n# a :Loop ; :state "closed" . `), `:n77 a :Loop .`, numbered(200, `GRAPH :g# { :n# :link :n+ } `),
 	})
 	view(t, store, func(tx *graph.Tx) {
 		for _, c := range []struct {
@@ -37,6 +37,13 @@ func TestPlansTouchFewRows(t *testing.T) {
 			{"a join moves ahead of an optional", `?s a :Item OPTIONAL { ?s :next ?o } ?s :name "item 5"`, 1},
 			{"a filter's terms enter the index", `?s :name ?name FILTER(?name IN ("item 1", "item 2"))`, 2},
 			{"an equality joins", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(?x = ?y)`, 51},
+			{"so does one of numbers, however spelled", `?a :id ?x . ?b :ref ?y FILTER(?x = ?y)`, 9000},
+			{"so does sameTerm", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(sameTerm(?x, ?y))`, 51},
+			{"an optional's equality joins", `?a a :Loop ; :name ?x OPTIONAL { ?b :name ?y FILTER(?x = ?y) }`, 51},
+			{"an equality in exists joins", `?a a :Loop ; :name ?x FILTER EXISTS { ?b :name ?y FILTER(?y = ?x) }`, 51},
+			{"computed values join by hash", `{ ?a :name ?x BIND(UCASE(?x) AS ?k) } { ?b :name ?y BIND(UCASE(?y) AS ?k) }`, 1000},
+			{"so they do in an optional", `?a :name ?x OPTIONAL { ?b :name ?y BIND(LCASE(?y) AS ?x) }`, 1000},
+			{"a path visits only its start's graphs", `?a a :Loop GRAPH ?g { ?a :link* ?b }`, 153},
 			{"a filtered optional precedes growth", `?s a :Loop OPTIONAL { ?s :state ?x } ?s ?p ?o FILTER(!BOUND(?x))`, 51},
 			{"a limit stops every loop", `{ SELECT * { ?s :hub ?h . ?t :hub ?h } LIMIT 3 }`, 3},
 			{"a path starts at its known end", `?s :next+ ?o . ?o :name "item 3"`, 3},
@@ -73,4 +80,23 @@ func TestLargerJoinsAgreeWithThePlannerOff(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEqualityJoinsEverySpellingOfAValue(t *testing.T) {
+	values := `0, -0.0e0, 1, 01, 1.0, 1e0, "1"^^xsd:int, 0.1, 1e-1, 9007199254740993, 9007199254740992e0, "NaN"^^xsd:double, true, "1"^^xsd:boolean,
+		"a", "a"@en, "a"@EN, "a"@fr, "a"^^:t, "a"^^xsd:integer, :a, "PT60S"^^xsd:duration, "PT1M"^^xsd:dayTimeDuration, "2026-01-01"^^xsd:date,
+		"2026-01-02+14:00"^^xsd:date, "2026-01-01-10:00"^^xsd:date, "2026-01-01T01:00:00+01:00"^^xsd:dateTime, "2026-01-01T00:00:00"^^xsd:dateTime`
+	for _, more := range []string{"", `:c :p "0.1"^^xsd:float .`, `:c :q "0.1"^^xsd:float .`} {
+		view(t, memoryStore(t, []string{numbered(10, `:first :p 100# ; :q 100# . `), `:a :p ` + values + ` . :b :q ` + values + ` .`, more}), func(tx *graph.Tx) {
+			for _, where := range []string{
+				`?a :p ?x . ?b :q ?y FILTER(?x = ?y)`, `?a :p ?x . ?b :q ?y FILTER(sameTerm(?x, ?y))`,
+				`?a :p ?x OPTIONAL { ?b :q ?y FILTER(?y = ?x) }`, `?a :p ?x FILTER NOT EXISTS { ?b :q ?y FILTER(?x = ?y) }`,
+			} {
+				text := `SELECT * {` + where + `}`
+				if got, want := answer(t, text, false, RunOptions{}, tx), answer(t, text, true, RunOptions{}, tx); got != want {
+					t.Errorf("%s %s\nplanned:    %s\nas written: %s", text, more, got, want)
+				}
+			}
+		})
+	}
 }

@@ -49,13 +49,17 @@ func (c *closure) run() bool {
 	switch {
 	case from == 0 && to == 0:
 		return c.fromEveryStart()
-	case c.Zero && !c.Nested && !c.constant(c.From) && !c.constant(c.To) && !c.isNode(max(from, to)):
+	case c.Zero && !c.matchesAnyTerm(c.Closure) && !c.isNode(max(from, to)):
 		return c.budget.Alive() // two variables match only the graph's own nodes
 	}
 	return c.between(from, to)
 }
 
-func (c *closure) constant(p plan.Place) bool { return !p.IsSlot() || c.fixed[p.Slot] != 0 }
+// matchesAnyTerm reports whether a path of no steps leads from its end even in a graph that lacks it.
+func (m *machine) matchesAnyTerm(path *plan.Closure) bool {
+	constant := func(p plan.Place) bool { return !p.IsSlot() || m.fixed[p.Slot] != 0 }
+	return path.Zero && (path.Nested || constant(path.From) || constant(path.To))
+}
 
 // between matches the path with at least one end known.
 func (c *closure) between(from, to storage.ID) bool {

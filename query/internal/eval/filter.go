@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/algebra"
 	"github.com/base/base/query/internal/expr"
@@ -73,21 +72,4 @@ func (v *verdicts) test() bool {
 		}
 	}
 	return entry.holds
-}
-
-func (m *machine) equate(o *plan.Equate, next step) step {
-	return func() bool {
-		from, to := o.Slots[0], o.Slots[1]
-		if m.row[from] == 0 {
-			from, to = to, from
-		}
-		id := m.row[from]
-		if id == 0 || m.row[to] != 0 || (m.data.Kind(id) == rdf.KindLiteral && !plan.EqualsOnlyItself(m.data.Term(id))) {
-			return next()
-		}
-		m.row[to] = id
-		more := next()
-		m.row[to] = 0
-		return more
-	}
 }

@@ -183,18 +183,3 @@ func (s *scan) emitBatch(a *access, n int) bool {
 	}
 	return true
 }
-
-func (m *machine) graphs(o *plan.Graphs, next step) step {
-	return func() bool {
-		if graph := m.row[o.Slot]; graph != 0 {
-			return !m.data.IsNamed(graph) || next()
-		}
-		defer func() { m.row[o.Slot] = 0 }()
-		for _, m.row[o.Slot] = range m.data.NamedGraphs() {
-			if !m.budget.Alive() || !next() {
-				return false
-			}
-		}
-		return true
-	}
-}

@@ -73,6 +73,15 @@ func Deterministic(e algebra.Expression) bool {
 	return deterministic
 }
 
+// Random reports whether e calls a function that makes a new value each time.
+func Random(e algebra.Expression) (random bool) {
+	algebra.WalkExpression(e, func(e algebra.Expression) {
+		_, isCall := e.(*algebra.Call)
+		random = random || isCall && volatile(e)
+	})
+	return random
+}
+
 // volatile reports whether e itself may give different values for equal operands.
 func volatile(e algebra.Expression) bool {
 	if call, ok := e.(*algebra.Call); ok {

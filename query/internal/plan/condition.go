@@ -26,7 +26,7 @@ type condition struct {
 }
 
 func newCondition(e *Expression, possible slotSet) *condition {
-	c := &condition{Expression: e, needs: e.reads.intersect(possible), movable: true}
+	c := &condition{Expression: e, needs: e.reads.intersect(possible), movable: !expr.Random(e.Source)}
 	c.slots = c.needs.list()
 	algebra.WalkExpression(e.Source, func(part algebra.Expression) {
 		switch part := part.(type) {
@@ -37,7 +37,6 @@ func newCondition(e *Expression, possible slotSet) *condition {
 				c.cost = costly // it drops too few rows to hurry
 			}
 		case *algebra.Call:
-			c.movable = c.movable && expr.Deterministic(&algebra.Call{Function: part.Function})
 			if part.Function != algebra.FuncBound && part.Function != algebra.FuncIsIRI && part.Function != algebra.FuncIsLiteral {
 				c.cost = costly
 			}

@@ -80,12 +80,8 @@ func (l *lowerer) conditions(sources []algebra.Expression) (list []*Expression) 
 // have becomes a join with those terms, from which an index can be entered.
 func (l *lowerer) filter(input *node, conditions []*Expression) *node {
 	var rest []*Expression
-	parts := []*node{l.inGraph(input, reads(conditions))}
+	parts := append([]*node{l.inGraph(input, reads(conditions))}, l.equates(input, conditions)...)
 	for _, c := range conditions {
-		if pair, ok := c.equated(); ok && !l.AsWritten && setOf(pair[:]...).within(input.certain) {
-			equate := l.leaf(&Equate{pair}, pair[:]...)
-			equate.certain, parts = slotSet{}, append(parts, equate)
-		}
 		choice := choice{lowerer: l}
 		if l.AsWritten || !choice.read(c.Source) || !input.certain.has(c.Slot(choice.variable)) {
 			rest = append(rest, c)
@@ -96,15 +92,39 @@ func (l *lowerer) filter(input *node, conditions []*Expression) *node {
 	return filter(l.join(parts...), rest)
 }
 
-// equated returns the slots of a condition of the form ?a = ?b.
-func (e *Expression) equated() (slots [2]int, ok bool) {
-	compare, ok := e.Source.(*algebra.Compare)
-	if !ok || compare.Operator != algebra.Equal {
-		return slots, false
+// equates returns the nodes by which conditions of the form ?a = ?b can enter an
+// index of input. One side may come from outside, as in OPTIONAL and EXISTS.
+func (l *lowerer) equates(input *node, conditions []*Expression) (nodes []*node) {
+	for _, c := range conditions {
+		pair, ok := c.equated()
+		if input.certain.has(pair[0]) {
+			pair[0], pair[1] = pair[1], pair[0]
+		}
+		oneWay := !input.possible.has(pair[0])
+		if ok && !l.AsWritten && input.certain.has(pair[1]) && (oneWay || input.certain.has(pair[0])) {
+			equate := l.leaf(&Equate{pair, [2]*Scan{input.sourceOf(pair[0]), input.sourceOf(pair[1])}, oneWay}, pair[:]...)
+			equate.certain, nodes = slotSet{}, append(nodes, equate)
+		}
 	}
-	left, isLeft := compare.Left.(algebra.Var)
-	right, isRight := compare.Right.(algebra.Var)
+	return nodes
+}
+
+// equated returns the slots of a condition of the form ?a = ?b or sameTerm(?a, ?b).
+func (e *Expression) equated() (slots [2]int, ok bool) {
+	a, b, _ := equalOperands(e.Source)
+	left, isLeft := a.(algebra.Var)
+	right, isRight := b.(algebra.Var)
 	return [2]int{e.Slot(left), e.Slot(right)}, isLeft && isRight && left != right
+}
+
+func equalOperands(e algebra.Expression) (a, b algebra.Expression, ok bool) {
+	if compare, ok := e.(*algebra.Compare); ok && compare.Operator == algebra.Equal {
+		return compare.Left, compare.Right, true
+	}
+	if call, ok := e.(*algebra.Call); ok && call.Function == algebra.FuncSameTerm {
+		return call.Arguments[0], call.Arguments[1], true
+	}
+	return nil, nil, false
 }
 
 // oneOf returns the node that binds a slot to each distinct id.
@@ -130,11 +150,10 @@ type choice struct {
 }
 
 func (c *choice) read(e algebra.Expression) bool {
+	if a, b, ok := equalOperands(e); ok {
+		return c.pair(a, b)
+	}
 	switch e := e.(type) {
-	case *algebra.Compare:
-		return e.Operator == algebra.Equal && c.pair(e.Left, e.Right)
-	case *algebra.Call:
-		return e.Function == algebra.FuncSameTerm && c.pair(e.Arguments[0], e.Arguments[1])
 	case *algebra.In:
 		return !e.Negated && all(e.List, func(item algebra.Expression) bool { return c.add(e.Operand, item) })
 	case *algebra.Or:

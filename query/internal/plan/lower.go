@@ -8,6 +8,7 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/expr"
 	"github.com/base/base/query/internal/table"
 )
 
@@ -62,6 +63,7 @@ func (l *lowerer) pattern(p algebra.Pattern) *node {
 		return union(l.patterns(p.Patterns))
 	case *algebra.LeftJoin:
 		left, right, conditions := l.pattern(p.Left), l.pattern(p.Right), l.conditions(p.Conditions)
+		right = l.join(append([]*node{right}, l.equates(right, conditions)...)...)
 		return optional(l.inGraph(left, right.mentioned.union(reads(conditions))), right, conditions)
 	case *algebra.Minus:
 		return l.minus(l.pattern(p.Left), l.pattern(p.Right))
@@ -172,6 +174,9 @@ func (l *lowerer) bind(input *node, assignments []Assignment) *node {
 	for _, a := range assignments {
 		l.written(a.Slot)
 		input = l.inGraph(input, a.Value.reads)
+		if expr.Random(a.Value.Source) { // a new value in each graph
+			input = l.inGraph(input, setOf(l.graph.Slot))
+		}
 	}
 	return bind(input, assignments)
 }
@@ -211,5 +216,5 @@ func (l *lowerer) inGraph(n *node, needed slotSet) *node {
 	if !needed.has(l.graph.Slot) || n.certain.has(l.graph.Slot) {
 		return n
 	}
-	return flatJoin(n, l.leaf(&Graphs{l.graph.Slot}, l.graph.Slot))
+	return flatJoin(n, l.leaf(&Graphs{Slot: l.graph.Slot}, l.graph.Slot))
 }

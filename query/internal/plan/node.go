@@ -1,6 +1,12 @@
 package plan
 
-import "github.com/base/base/query/internal/algebra"
+import (
+	"slices"
+
+	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/dataset"
+	"github.com/base/base/query/internal/expr"
+)
 
 // kind is the sort of a node.
 type kind uint8
@@ -155,10 +161,49 @@ func hoistingJoin(parts []*node) *node {
 // commutesWith reports whether n's last operator may just as well be applied
 // after a join with a pattern that binds others.
 func (n *node) commutesWith(others slotSet) bool {
-	if n.input == nil || n.kind == blockNode {
+	if n.input == nil || n.kind == blockNode || n.random() {
 		return false
 	}
 	return !n.guarded.meets(others) && !n.binds().meets(others)
+}
+
+// sourceOf returns a pattern with a constant predicate that gives a slot its
+// object in every solution of n, or nil.
+func (n *node) sourceOf(slot int) *Scan {
+	if scan, ok := n.operator.(*Scan); ok && scan.Places[dataset.Object].Slot == slot && !scan.Places[dataset.Predicate].IsSlot() {
+		return scan
+	}
+	if n.input != nil && n.kind != blockNode {
+		return n.input.sourceOf(slot)
+	}
+	if n.kind == unionNode {
+		return nil
+	}
+	for _, child := range n.children {
+		if scan := child.sourceOf(slot); scan != nil {
+			return scan
+		}
+	}
+	return nil
+}
+
+// expressions returns those of n's own operator, unless it is a block.
+func (n *node) expressions() []*Expression {
+	b, ok := n.operator.(*Bind)
+	if !ok {
+		return n.conditions
+	}
+	values := make([]*Expression, len(b.Assignments))
+	for i, a := range b.Assignments {
+		values[i] = a.Value
+	}
+	return values
+}
+
+// random reports whether n's own operator makes new values, as UUID does. It
+// must then run exactly once for each solution of its input.
+func (n *node) random() bool {
+	return slices.ContainsFunc(n.expressions(), func(e *Expression) bool { return expr.Random(e.Source) })
 }
 
 // binds returns the slots that n assigns, if it is a BIND.

@@ -56,8 +56,12 @@ func (b *builder) add(n *node) {
 	if b.AsWritten && n.kind != leafNode {
 		hidden = hidden.union(n.mentioned.intersect(b.maybe).without(b.activeGraphs))
 	}
+	if n.random() { // nothing from outside may multiply its input's rows
+		defer func(tails []*tail) { b.tails = tails }(b.tails)
+		b.tails = nil
+	}
 	switch {
-	case b.repeated && (n.kind == blockNode || !hidden.empty()) && !b.entered(n, hidden):
+	case b.repeated && b.runsApart(n, hidden):
 		b.materialize(n)
 	case !hidden.empty():
 		b.hide(n, hidden)
@@ -66,6 +70,18 @@ func (b *builder) add(n *node) {
 	}
 	b.passed(n)
 	b.placeConditions(cheap)
+}
+
+// runsApart reports whether n should run once on its own, not once for each row.
+func (b *builder) runsApart(n *node, hidden slotSet) bool {
+	switch {
+	case n.random() && b.outer.empty(): // an EXISTS is evaluated anew for each row
+		return true
+	case n.kind == blockNode || !hidden.empty():
+		return !b.entered(n, hidden)
+	}
+	// A computed value is no way into an index.
+	return n.binds().meets(b.maybe) && !b.entered(n.input, hidden)
 }
 
 // entered reports whether the row narrows n's work even with some slots hidden.
@@ -113,7 +129,7 @@ func (b *builder) addOpen(n *node) {
 func (b *builder) addLeaf(n *node) {
 	switch operator := n.operator.(type) {
 	case *Closure:
-		b.enterGraph(operator.Graph)
+		b.enterGraph(operator.Graph, operator)
 	case *Equate:
 		if n.possible.within(b.certain) {
 			return
@@ -124,10 +140,14 @@ func (b *builder) addLeaf(n *node) {
 	b.emit(n.operator, rows)
 }
 
-// enterGraph binds or checks the active graph for an operator that works in one at a time.
-func (b *builder) enterGraph(graph Place) {
+// enterGraph binds or checks the active graph for an operator that works in one at a
+// time. The path is that operator, if it is one.
+func (b *builder) enterGraph(graph Place, path *Closure) {
+	if b.AsWritten {
+		path = nil
+	}
 	if graph.IsSlot() {
-		graphs := leaf(&Graphs{graph.Slot}, graph.Slot)
+		graphs := leaf(&Graphs{Slot: graph.Slot, Path: path}, graph.Slot)
 		b.addLeaf(graphs)
 		b.passed(graphs)
 	}
@@ -166,7 +186,7 @@ func (b *builder) addUnion(n *node) {
 }
 
 func (b *builder) addBlock(n *node) {
-	b.enterGraph(n.graph)
+	b.enterGraph(n.graph, nil)
 	body := b.branch()
 	body.repeated = b.AsWritten && b.repeated
 	body.add(n.input)

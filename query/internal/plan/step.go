@@ -80,11 +80,23 @@ type Values struct {
 }
 
 // Graphs binds a slot to each named graph, or checks that it holds one.
-type Graphs struct{ Slot int }
+type Graphs struct {
+	Slot int
+	// Path, if not nil, is the next step. Graphs in which it cannot match may be left out.
+	Path *Closure
+}
 
-// Equate copies a term between two slots that a later filter requires to be
-// equal, if one is unbound and the other holds a term that equals only itself.
-type Equate struct{ Slots [2]int }
+// Equate binds one of two slots that a later filter requires to be equal, if it is
+// unbound, to each term that may equal the other's. Where it cannot tell which
+// those are, it leaves the row as it is.
+type Equate struct {
+	Slots [2]int
+	// Sources has for each slot a pattern of a constant predicate, among whose
+	// objects the slot's term must be, or nil.
+	Sources [2]*Scan
+	// OneWay never binds the first slot, which belongs to an enclosing pattern and may be unbound.
+	OneWay bool
+}
 
 // Closure matches path*, path+ or path?.
 type Closure struct {

@@ -28,22 +28,14 @@ func (b *builder) addTailed(n *node) {
 
 // touches returns the slots that n's own operator reads or binds.
 func (n *node) touches() slotSet {
-	bind, ok := n.operator.(*Bind)
-	if !ok {
-		return n.right.mentioned.union(reads(n.conditions))
+	if n.kind == bindNode {
+		return n.binds().union(reads(n.expressions()))
 	}
-	slots := n.binds()
-	for _, a := range bind.Assignments {
-		slots = slots.union(a.Value.reads)
-	}
-	return slots
+	return n.right.mentioned.union(reads(n.conditions))
 }
 
 func (n *node) deterministic() bool {
-	if bind, ok := n.operator.(*Bind); ok {
-		return !slices.ContainsFunc(bind.Assignments, func(a Assignment) bool { return !expr.Deterministic(a.Value.Source) })
-	}
-	return !slices.ContainsFunc(n.conditions, func(c *Expression) bool { return !expr.Deterministic(c.Source) })
+	return !slices.ContainsFunc(n.expressions(), func(e *Expression) bool { return !expr.Deterministic(e.Source) })
 }
 
 // placeTails places the innermost waiting tails that can go now.
