@@ -15,3 +15,14 @@ var delayCollection = sync.OnceFunc(func() {
 	usual := debug.SetGCPercent(firstCollectionPercent)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 })
+
+// bulkCollectionPercent is how far the heap of a bulk load grows between collections.
+const bulkCollectionPercent = 40
+
+// collectOften has a bulk load reuse its memory sooner, until restore is called.
+// Its heap holds few pointers, so a collection costs less than having the system
+// clear fresh pages.
+func collectOften() (restore func()) {
+	usual := debug.SetGCPercent(bulkCollectionPercent)
+	return func() { debug.SetGCPercent(usual) }
+}

@@ -74,6 +74,7 @@ func importFiles(c *call) error {
 // load reads everything before it takes the store's lock, so that a slow or
 // faulty input holds up no other writer.
 func (c *call) load(inputs []rdfFile, store graphStore) (importResult, error) {
+	defer collectOften()()
 	bar := newProgress(c.stderr, "reading", totalSize(inputs))
 	defer bar.clear()
 	var batch graph.Batch
