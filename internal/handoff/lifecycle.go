@@ -23,7 +23,11 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 	}
 	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
 		if item.Status == Archived {
-			return plain.WithHint(fmt.Errorf("the %s '%s' is archived", item.Kind, item.Slug), "reopen it first: "+item.Command("unarchive"))
+			hint := "reopen it first: " + item.Command("unarchive")
+			if len(change.Warnings) > 0 { // the global tier's is more likely meant
+				hint = change.Warnings[0]
+			}
+			return plain.WithHint(fmt.Errorf("the %s '%s' is archived", item.Kind, item.Slug), hint)
 		}
 		until := t.now.AddDate(0, 0, days)
 		change.Status, change.ResurfaceAt = Item{ResurfaceAt: until}.statusAt(t.now), until.Truncate(time.Second)
@@ -152,9 +156,7 @@ func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(tra
 		change.Warnings = target.warnings()
 		return fn(t, item, change)
 	})
-	if err != nil && target.alsoGlobal {
-		return nil, plain.WithHint(err, target.warnings()[0])
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return change, nil

@@ -50,6 +50,7 @@ func walk(dir string, visit func(path string, mode fs.FileMode) error) error {
 func TestReadOnlyWorkspace(t *testing.T) {
 	w := newWorkspace(t)
 	w.ok("handoff create --doc doc.md --slug kept")
+	w.ok("handoff create -g --doc doc.md --slug kept") // a twin must not change the refusal's hint
 	w.ok("backup saved.nq")
 	must(t, os.Mkdir(w.path(".base/store/unfinished-generation-0000000009-00000000-00000000"), 0o700)) // as after a kill
 	before := w.contents()
