@@ -77,10 +77,12 @@ func Read(ctx context.Context, file io.ReadSeeker, visit func(rdf.Quad) error) (
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	err = parse(ctx, &inQuads, func(quad rdf.Quad) error {
-		emptyGraphs = append(emptyGraphs, quad.Graph)
-		return nil
-	})
+	if inQuads.Len() > 0 {
+		err = parse(ctx, &inQuads, func(quad rdf.Quad) error {
+			emptyGraphs = append(emptyGraphs, quad.Graph)
+			return nil
+		})
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,9 @@ var entryBreak = sync.OnceValue(func() *regexp.Regexp {
 
 // splitEntries cuts an item at each such break outside code.
 func splitEntries(text string) (entries []string) {
+	if !strings.Contains(strings.TrimPrefix(text, "["), "[") { // most have no second tag, and need no parse
+		return []string{text}
+	}
 	start := 0
 	for _, m := range entryBreak().FindAllStringSubmatchIndex(viewsOf(text).words, -1) {
 		entries, start = append(entries, text[start:max(m[2], m[4])]), m[6]
@@ -74,8 +77,9 @@ func cutDecision(items []item) (text string, rest []item) {
 // MisplacedTags returns the decisions that hold the operator's tag but do not
 // start with it, as when it is in bold. They are not rulings.
 func (d *Document) MisplacedTags() (texts []string) {
+	hasTag := func(text string) bool { return strings.Contains(strings.ToLower(text), "["+string(OperatorRuled)+"]") }
 	for _, decision := range d.Decisions() {
-		if !decision.IsSettled && strings.Contains(strings.ToLower(viewsOf(decision.Text).words), "["+string(OperatorRuled)+"]") {
+		if !decision.IsSettled && hasTag(decision.Text) && hasTag(viewsOf(decision.Text).words) {
 			texts = append(texts, Redacted(decision.Text))
 		}
 	}

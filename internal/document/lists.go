@@ -16,7 +16,8 @@ type item struct {
 
 // list reads a part of the body as a list, in which nested items count as
 // siblings. An indented line continues an item. So does a line right below it,
-// unless strict is set and the item has ended its sentence. The rest is the prose and code that no item's text holds, as written.
+// unless strict is set and the item has ended its sentence. The rest is the prose
+// and code that no item's text holds, as written.
 func (d *Document) list(at span, strict bool) (items []item, rest string) {
 	var lines [][]string // of each item
 	var others strings.Builder

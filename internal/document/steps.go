@@ -53,7 +53,7 @@ var nextLabel = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)^(?:#+ +(?:\d+\. |[^\w\n]+)?` + label + `(?:[ :?].*)?$|[-*_ ]*` + label + `[*_]*(?::[*_]*|$(?:\n[-=]+$)?))`)
 })
 
-// afterNextLabel returns the text from such a label up to the next heading.
+// afterNextLabel returns the part from such a label up to the next heading.
 func (d *Document) afterNextLabel() span {
 	label := nextLabel().FindStringIndex(d.body.prose)
 	if label == nil {

@@ -115,7 +115,7 @@ func (t transaction) claimSlug(ctx context.Context, e *entry, explicit bool) err
 			return err
 		}
 		difference := e.differenceFrom(holder)
-		if difference == "" && !explicit {
+		if difference == "" && !explicit && e.Kind == Fork {
 			difference = e.checkoutApartFrom(holder)
 		}
 		switch {
@@ -155,7 +155,7 @@ func (i Item) differenceFrom(holder Item) string {
 func (i Item) checkoutApartFrom(holder Item) string {
 	ours, theirs := git.Find(filepath.Dir(i.Doc)), git.Find(filepath.Dir(holder.Doc))
 	switch {
-	case i.Kind != Fork || ours == nil:
+	case ours == nil:
 	case theirs != nil && theirs.Root != ours.Root, theirs == nil && ours.Worktree != "" && holder.DocMissing():
 		return cmp.Or(ops.Slugify(ours.Worktree), "main")
 	}

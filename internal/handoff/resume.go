@@ -107,11 +107,11 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 		if err != nil {
 			return err
 		}
-		settled, err := t.unretracted(ctx, append(carried, rulingsFrom(doc.Rulings())...))
-		r.Settled = textsOf(settled)
-		holds := foldedSet(settled)
+		retracted, err := t.rulings(ctx, "retracted.rq", nil)
+		r.Settled = textsOf(without(append(carried, rulingsFrom(doc.Rulings())...), retracted))
+		withdrawn := foldedSet(retracted)
 		r.Decisions = slices.DeleteFunc(r.Decisions, func(d document.Decision) bool {
-			return d.IsSettled && !holds[fold(document.Redacted(d.Text))]
+			return d.IsSettled && len(withdrawn) > 0 && withdrawn[fold(document.Redacted(d.Text))]
 		})
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/plain"
@@ -40,8 +39,7 @@ func pickRuling(rulings []Ruling, text, tier string) (Ruling, error) {
 	if i := slices.IndexFunc(rulings, func(r Ruling) bool { return fold(r.Text) == folded }); i >= 0 {
 		return rulings[i], nil
 	}
-	rulings = slices.DeleteFunc(rulings, func(r Ruling) bool { return !strings.Contains(fold(r.Text), folded) })
-	if len(rulings) == 1 {
+	if rulings = containing(rulings, text); len(rulings) == 1 {
 		return rulings[0], nil
 	}
 	err := fmt.Errorf("%s is in %s of the %s tier, and must name one", plain.Quote(text), plain.Count(len(rulings), "ruling"), tier)

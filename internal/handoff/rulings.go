@@ -35,8 +35,7 @@ func (s Service) Rulings(ctx context.Context, search string, limit int) ([]Rulin
 		return transaction{tier, tx, s.Now()}.rulings(ctx, "rulings.rq", nil)
 	})
 	sortRulings(all)
-	search = fold(search)
-	all = slices.DeleteFunc(without(holding(all), nil), func(r Ruling) bool { return !strings.Contains(fold(r.Text), search) })
+	all = containing(without(holding(all), nil), search)
 	if limit > 0 && len(all) > limit {
 		all = all[len(all)-limit:]
 	}
@@ -59,6 +58,12 @@ func (t transaction) rulings(ctx context.Context, name string, bindings query.Bi
 func (t transaction) carried(ctx context.Context, handoff rdf.Term) ([]Ruling, error) {
 	rulings, err := t.rulings(ctx, "carried.rq", query.Bindings{"handoff": handoff})
 	return holding(rulings), err
+}
+
+// containing drops the rulings that lack some words, in any spelling.
+func containing(rulings []Ruling, words string) []Ruling {
+	words = fold(words)
+	return slices.DeleteFunc(rulings, func(r Ruling) bool { return !strings.Contains(fold(r.Text), words) })
 }
 
 func sortRulings(rulings []Ruling) {

@@ -42,7 +42,7 @@ func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown,
 	if err != nil {
 		return nil, err
 	}
-	stored, _, err := s.storedText(ctx, target.Item, "")
+	stored, err := s.storedText(ctx, target.Item)
 	if err == nil && stored == "" {
 		err = plain.WithHint(fmt.Errorf("no copy of '%s' is stored", target.Slug), "see "+target.Command("show"))
 	}
@@ -53,40 +53,50 @@ func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown,
 func (s Service) show(ctx context.Context, target found) (*Shown, error) {
 	shown := &Shown{Item: target.Item, Warnings: target.warnings()}
 	text, fileErr := target.readFile()
-	stored, rewrittenFor, err := s.storedText(ctx, target.Item, text)
+	if fileErr == nil {
+		other, err := s.rewrittenFor(ctx, target.Item, text)
+		if err != nil {
+			return nil, err
+		}
+		if other == "" {
+			shown.Text = text
+			return shown, nil
+		}
+		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, other)
+	}
+	stored, err := s.storedText(ctx, target.Item)
 	if err != nil {
 		return nil, err
 	}
-	if rewrittenFor != "" {
-		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, rewrittenFor)
-	}
-	switch {
-	case fileErr == nil:
-		shown.Text = text
-	case stored == "":
+	if stored == "" {
 		return nil, plain.WithHint(fmt.Errorf("%w, and no copy of it is stored", fileErr), "put the file back, or "+target.Command("archive"))
-	default:
-		shown.Text, shown.Stored = stored, true
-		shown.Warnings = append(shown.Warnings, fileErr.Error()+"; this is the copy stored when it was registered")
 	}
+	shown.Text, shown.Stored = stored, true
+	shown.Warnings = append(shown.Warnings, fileErr.Error()+"; this is the copy stored when it was registered")
 	return shown, nil
 }
 
-// storedText also returns the slug of a later item that was registered from the
-// same file as it now reads, if there is one.
-func (s Service) storedText(ctx context.Context, item Item, fileText string) (text, rewrittenFor string, err error) {
+func (s Service) storedText(ctx context.Context, item Item) (text string, err error) {
 	err = s.view(ctx, item.tier, func(t transaction) error {
-		if item, err = t.reread(ctx, item); err != nil {
-			return err
-		}
-		text = item.node.Text("documentText")
-		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri(), "text": rdf.String(fileText)}, t.tx)
-		for _, row := range rows {
-			rewrittenFor = node.Slug(string(Handoff), row.Get("other"))
+		if item, err = t.reread(ctx, item); err == nil {
+			text = item.node.Text("documentText")
 		}
 		return err
 	})
-	return text, rewrittenFor, err
+	return text, err
+}
+
+// rewrittenFor returns the slug of a later item that was registered from the same
+// file as it now reads, or "".
+func (s Service) rewrittenFor(ctx context.Context, item Item, fileText string) (slug string, err error) {
+	err = s.view(ctx, item.tier, func(t transaction) error {
+		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri(), "text": rdf.String(fileText)}, t.tx)
+		if len(rows) > 0 {
+			slug = node.Slug(string(Handoff), rows[0].Get("other"))
+		}
+		return err
+	})
+	return slug, err
 }
 
 // readFile returns the document as it is on disk now.

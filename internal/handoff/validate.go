@@ -68,11 +68,11 @@ func (s Service) evidence(ctx context.Context) func(path string) bool {
 // isAuthored reports whether a path is among the documents that base writes, which
 // the store keeps whether or not git does.
 func (s Service) isAuthored(path string) bool {
-	if s.Tiers.Workspace == nil {
+	if s.Tiers.Workspace == nil || !isStamped(filepath.Base(path)) {
 		return false
 	}
 	dir, err := s.Tiers.Workspace.HandoffDir()
-	return err == nil && filepath.Dir(path) == dir && isStamped(filepath.Base(path))
+	return err == nil && filepath.Dir(path) == dir
 }
 
 func onDisk(path string) bool {

@@ -62,6 +62,9 @@ func (c content) apply(source string) (string, error) {
 // overwrites returns the name of a section that apply would replace though the
 // mirror did not write it, or "".
 func (c content) overwrites(source string) string {
+	if c.successor == "" && c.compaction == "" {
+		return ""
+	}
 	source, err := putBlock(source, c.state)
 	for _, part := range []struct {
 		section

@@ -2,14 +2,11 @@ package tiers
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -19,8 +16,6 @@ import (
 	"github.com/base/base/internal/safety"
 	"github.com/base/base/internal/storage/pages"
 )
-
-const asideFolder = "set-aside"
 
 // Check reads the whole store, verifying its checksums and that its indexes agree.
 func (t *Tier) Check(ctx context.Context) error {
@@ -190,41 +185,4 @@ func (t *Tier) isObstructed() bool {
 	entries, _ := os.ReadDir(dir)
 	foreign := len(entries) > 0 && !graph.Exists(dir) && !files.IsRegular(filepath.Join(dir, "LOCK"))
 	return !isLink(dir) && (foreign || files.IsRegular(dir))
-}
-
-// KeepCopy writes a backup beside the stores that were set aside, ahead of a
-// change that the user may want to undo, and returns its path.
-func (t *Tier) KeepCopy(ctx context.Context, reason string) (string, error) {
-	path, err := t.asidePath(reason)
-	if err != nil {
-		return "", err
-	}
-	path += ".nq"
-	return path, t.explainWrite(files.WriteFunc(path, 0o600, func(w io.Writer) error {
-		_, err := t.Backup(ctx, w)
-		return err
-	}))
-}
-
-// SetAside saves a text that is about to be lost, under a file's name, and returns its path.
-func (t *Tier) SetAside(reason, name string, text []byte) (string, error) {
-	dir, err := t.asidePath(reason)
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, filepath.Base(name))
-	return path, t.explainWrite(files.Create(path, text, 0o600))
-}
-
-// asidePath returns an unused path in a folder that git ignores.
-func (t *Tier) asidePath(reason string) (string, error) {
-	dir, err := t.own(asideFolder)
-	if err != nil {
-		return "", err
-	}
-	err = files.Create(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", t.explainWrite(err)
-	}
-	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), nil
 }

@@ -27,7 +27,7 @@ func (m *machine) graphs(o *plan.Graphs, next step) step {
 // hold a known end of the path, which may be nil.
 func (m *machine) graphsFor(path *plan.Closure) []storage.ID {
 	all := m.data.NamedGraphs()
-	if path == nil || m.matchesAnyTerm(path) {
+	if path == nil || m.plan.AsWritten || m.matchesAnyTerm(path) {
 		return all
 	}
 	end := storage.Key{max(m.at(path.From), m.at(path.To))}

@@ -95,6 +95,7 @@ func (l *lowerer) filter(input *node, conditions []*Expression) *node {
 // equates returns the nodes by which conditions of the form ?a = ?b can enter an
 // index of input. One side may come from outside, as in OPTIONAL and EXISTS.
 func (l *lowerer) equates(input *node, conditions []*Expression) (nodes []*node) {
+	var sources map[int]*Scan
 	for _, c := range conditions {
 		pair, ok := c.equated()
 		if input.certain.has(pair[0]) {
@@ -102,7 +103,11 @@ func (l *lowerer) equates(input *node, conditions []*Expression) (nodes []*node)
 		}
 		oneWay := !input.possible.has(pair[0])
 		if ok && !l.AsWritten && input.certain.has(pair[1]) && (oneWay || input.certain.has(pair[0])) {
-			equate := l.leaf(&Equate{pair, [2]*Scan{input.sourceOf(pair[0]), input.sourceOf(pair[1])}, oneWay}, pair[:]...)
+			if sources == nil {
+				sources = map[int]*Scan{}
+				input.addSources(sources)
+			}
+			equate := l.leaf(&Equate{pair, [2]*Scan{sources[pair[0]], sources[pair[1]]}, oneWay}, pair[:]...)
 			equate.certain, nodes = slotSet{}, append(nodes, equate)
 		}
 	}

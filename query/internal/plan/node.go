@@ -167,24 +167,21 @@ func (n *node) commutesWith(others slotSet) bool {
 	return !n.guarded.meets(others) && !n.binds().meets(others)
 }
 
-// sourceOf returns a pattern with a constant predicate that gives a slot its
-// object in every solution of n, or nil.
-func (n *node) sourceOf(slot int) *Scan {
-	if scan, ok := n.operator.(*Scan); ok && scan.Places[dataset.Object].Slot == slot && !scan.Places[dataset.Predicate].IsSlot() {
-		return scan
-	}
-	if n.input != nil && n.kind != blockNode {
-		return n.input.sourceOf(slot)
-	}
-	if n.kind == unionNode {
-		return nil
-	}
-	for _, child := range n.children {
-		if scan := child.sourceOf(slot); scan != nil {
-			return scan
+// addSources notes, for each slot that has none yet, a pattern with a constant
+// predicate that gives the slot its object in every solution of n.
+func (n *node) addSources(sources map[int]*Scan) {
+	switch scan, isScan := n.operator.(*Scan); {
+	case isScan:
+		if slot := scan.Places[dataset.Object].Slot; sources[slot] == nil && !scan.Places[dataset.Predicate].IsSlot() {
+			sources[slot] = scan
 		}
+	case n.kind == joinNode:
+		for _, child := range n.children {
+			child.addSources(sources)
+		}
+	case n.input != nil && n.kind != blockNode:
+		n.input.addSources(sources)
 	}
-	return nil
 }
 
 // expressions returns those of n's own operator, unless it is a block.

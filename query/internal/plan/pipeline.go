@@ -143,9 +143,6 @@ func (b *builder) addLeaf(n *node) {
 // enterGraph binds or checks the active graph for an operator that works in one at a
 // time. The path is that operator, if it is one.
 func (b *builder) enterGraph(graph Place, path *Closure) {
-	if b.AsWritten {
-		path = nil
-	}
 	if graph.IsSlot() {
 		graphs := leaf(&Graphs{Slot: graph.Slot, Path: path}, graph.Slot)
 		b.addLeaf(graphs)
