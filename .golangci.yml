@@ -26,33 +26,27 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Imports point one way: cli, mcp → sessionstart → node packages → tiers → query → graph.
+    # Imports point one way: fronts → app → sessionstart → node → tiers → query → graph.
     depguard:
       rules:
         storeless:
           list-mode: lax
           files:
             - "${base-path}/internal/files/**"
-            - "${base-path}/internal/textfile/**"
-            - "${base-path}/internal/plain/**"
+            - "${base-path}/internal/text/**"
             - "${base-path}/internal/git/**"
-            - "${base-path}/internal/issue/**"
             - "${base-path}/internal/host/**"
-            - "${base-path}/internal/document/**"
-            - "${base-path}/internal/ops/**"
             - "${base-path}/internal/lex/**"
-            - "${base-path}/internal/xmlstream/**"
+            - "${base-path}/internal/session/**"
             - "!$test"
           deny:
-            - pkg: github.com/base/base
-              desc: it is not below this layer; see docs/architecture.md
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
           allow:
             - github.com/base/base/graph/rdf
             - github.com/base/base/internal/files
-            - github.com/base/base/internal/textfile
-            - github.com/base/base/internal/plain
-            - github.com/base/base/internal/ops
+            - github.com/base/base/internal/text
             - github.com/base/base/internal/lex
+            - github.com/base/base/internal/session
         graph:
           list-mode: lax
           files:
@@ -60,86 +54,100 @@ linters:
             - "${base-path}/internal/storage/**"
             - "!$test"
           deny:
-            - pkg: github.com/base/base
-              desc: it is not below this layer; see docs/architecture.md
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
           allow:
             - github.com/base/base/graph
             - github.com/base/base/internal/storage
             - github.com/base/base/internal/lex
-            - github.com/base/base/internal/xmlstream
             - github.com/base/base/internal/files
-            - github.com/base/base/internal/textfile
+            - github.com/base/base/internal/text
         query:
           list-mode: lax
           files:
             - "${base-path}/query/**"
             - "!$test"
           deny:
-            - pkg: github.com/base/base
-              desc: it is not below this layer; see docs/architecture.md
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
           allow:
             - github.com/base/base/graph
             - github.com/base/base/query
             - github.com/base/base/internal/storage
             - github.com/base/base/internal/lex
-            - github.com/base/base/internal/plain
+            - github.com/base/base/internal/text
         tiers:
           list-mode: lax
           files:
             - "${base-path}/tiers/**"
             - "${base-path}/internal/tiers/**"
-            - "${base-path}/internal/adopt/**"
-            - "${base-path}/internal/safety/**"
-            - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/loops/**"
-            - "${base-path}/internal/fingerprint/**"
             - "!$test"
           deny:
-            - pkg: github.com/base/base
-              desc: it is not below this layer; see docs/architecture.md
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
           allow:
             - github.com/base/base/graph
             - github.com/base/base/query
             - github.com/base/base/internal/storage
             - github.com/base/base/internal/tiers
-            - github.com/base/base/internal/adopt
-            - github.com/base/base/internal/safety
-            - github.com/base/base/internal/backup
-            - github.com/base/base/internal/loops
             - github.com/base/base/internal/files
-            - github.com/base/base/internal/textfile
-            - github.com/base/base/internal/plain
+            - github.com/base/base/internal/text
             - github.com/base/base/internal/git
-            - github.com/base/base/internal/ops
         nodes:
+          list-mode: lax
           files:
             - "${base-path}/internal/node/**"
-            - "${base-path}/internal/handoff/**"
-            - "${base-path}/internal/reminder/**"
-            - "${base-path}/internal/note/**"
-            - "${base-path}/internal/task/**"
-            - "${base-path}/internal/packet/**"
-            - "${base-path}/internal/worklock/**"
-            - "${base-path}/internal/nexus/**"
-            - "${base-path}/internal/mirror/**"
+            - "${base-path}/internal/search/**"
             - "!$test"
           deny:
-            - {pkg: github.com/base/base/tiers, desc: that is the embedders' view; import internal/tiers}
-            - {pkg: github.com/base/base/sessionstart, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/doctor, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/mcp, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/storage, desc: see the layers in docs/architecture.md}
-        session:
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/query
+            - github.com/base/base/internal/node
+            - github.com/base/base/internal/search
+            - github.com/base/base/internal/session
+            - github.com/base/base/internal/tiers
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/text
+            - github.com/base/base/internal/git
+        brief:
+          list-mode: lax
           files:
             - "${base-path}/sessionstart/**"
-            - "${base-path}/internal/doctor/**"
-            - "${base-path}/internal/answer/**"
             - "!$test"
           deny:
-            - {pkg: github.com/base/base/internal/cli, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/mcp, desc: see the layers in docs/architecture.md}
-            - {pkg: github.com/base/base/internal/storage, desc: see the layers in docs/architecture.md}
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/query
+            - github.com/base/base/sessionstart
+            - github.com/base/base/tiers
+            - github.com/base/base/internal/node
+            - github.com/base/base/internal/session
+            - github.com/base/base/internal/tiers
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/text
+            - github.com/base/base/internal/git
+        app:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/app/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/query
+            - github.com/base/base/sessionstart
+            - github.com/base/base/tiers
+            - github.com/base/base/internal/app
+            - github.com/base/base/internal/node
+            - github.com/base/base/internal/search
+            - github.com/base/base/internal/session
+            - github.com/base/base/internal/tiers
+            - github.com/base/base/internal/host
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/text
+            - github.com/base/base/internal/git
+            - github.com/base/base/internal/lex
   exclusions:
     rules:
       - path: (^cmd/base/main\.go|_test\.go)$

@@ -28,12 +28,12 @@ tasks:
     desc: Kill 5,000 processes and run 256 writers at once
     env:
       BASE_STRESS: "1"
-    cmd: go test -count=1 -timeout=60m -v ./internal/stress/...
+    cmd: go test -count=1 -timeout=60m -v ./internal/test/stress/...
 
   bench:
     desc: "Measure beside Oxigraph; pick parts with: task bench -- startup queries scale"
     deps: [build]
-    cmd: internal/bench/run {{.CLI_ARGS}}
+    cmd: internal/test/bench/run {{.CLI_ARGS}}
 
   dist:
     desc: Build the release archives into dist/

@@ -12,7 +12,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	internal "github.com/base/base/internal/tiers"
 	"github.com/base/base/tiers"
 )

@@ -3,7 +3,7 @@ package sessionstart
 import (
 	"slices"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/text/plain"
 )
 
 var (

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/handoff"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/reminder"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 

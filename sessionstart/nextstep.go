@@ -3,10 +3,10 @@ package sessionstart
 import (
 	"os"
 
-	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers"
 )
 

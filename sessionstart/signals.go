@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/fingerprint"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/fingerprint"
 )
 
 const maxStoreFiles = 512

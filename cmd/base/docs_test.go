@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/base/base/internal/testenv"
+	"github.com/base/base/internal/test/testenv"
 )
 
 func manualPages(t *testing.T) map[string]string {

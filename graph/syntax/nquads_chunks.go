@@ -9,7 +9,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/text/textfile"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/xmlstream"
+	"github.com/base/base/internal/lex/xmlstream"
 )
 
 // rdfxmlParser reads RDF/XML. Its methods are named for the productions in

@@ -6,7 +6,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/xmlstream"
+	"github.com/base/base/internal/lex/xmlstream"
 )
 
 // attributeSet records which of RDF/XML's own attributes an element has.

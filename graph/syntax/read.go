@@ -10,7 +10,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/text/textfile"
 )
 
 // Options adjust [Read]. The zero value is fine.

@@ -9,7 +9,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 )
 
 var suites = map[syntax.Format]string{

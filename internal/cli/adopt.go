@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/backup"
 )
 
 func init() { register(backupCommands) }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/base/base/internal/packet"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/node/reminder"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
 	public "github.com/base/base/tiers"

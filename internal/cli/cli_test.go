@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {

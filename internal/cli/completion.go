@@ -4,7 +4,7 @@ import (
 	"embed"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // completeWord starts the line with which a shell asks for candidates. The last

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() {

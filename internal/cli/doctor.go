@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/doctor"
+	"github.com/base/base/internal/app/doctor"
 )
 
 func init() { register(doctorCommands) }

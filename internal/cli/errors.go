@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 const (

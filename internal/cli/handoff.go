@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(handoffCommands) }

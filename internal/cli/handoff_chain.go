@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(chainCommands) }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/base/base/internal/document"
-	"github.com/base/base/internal/handoff"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/handoff/document"
 )
 
 func init() { register(createCommands) }

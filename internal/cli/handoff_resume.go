@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/base/base/internal/document"
-	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() {

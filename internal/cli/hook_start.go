@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/base/base/internal/host"
-	"github.com/base/base/internal/packet"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
 )

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/base/base/internal/host"
-	"github.com/base/base/internal/nexus"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/nexus"
+	"github.com/base/base/internal/text/plain"
 )
 
 const (

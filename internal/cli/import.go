@@ -11,7 +11,7 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(importCommands) }

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/text/textfile"
 )
 
 // readInput returns all of a file, or for "-" of stdin. The file may be a pipe,

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/base/base/internal/host"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(installCommands) }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"os"
 
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/worklock"
+	"github.com/base/base/internal/node/worklock"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(lockCommands) }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/base/base/internal/mirror"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/mirror"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/base/base/internal/nexus"
-	"github.com/base/base/internal/nexus/schema"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/node/nexus"
+	"github.com/base/base/internal/node/nexus/schema"
+	"github.com/base/base/internal/node/reminder"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(nexusCommands) }

@@ -3,8 +3,8 @@ package cli
 import (
 	"strings"
 
-	"github.com/base/base/internal/note"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/note"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(noteCommands) }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // printf prints to stdout as it is told.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/base/base/internal/packet"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(packetCommands) }

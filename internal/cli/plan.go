@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/task"
+	"github.com/base/base/internal/node/task"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(planCommands) }

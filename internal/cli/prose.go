@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // proseLimit bounds one value read from a file or from stdin.

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/answer"
+	"github.com/base/base/internal/app/answer"
 	"github.com/base/base/query"
 	"github.com/base/base/query/results"
 )

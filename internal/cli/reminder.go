@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/node/reminder"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(reminderCommands) }

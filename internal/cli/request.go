@@ -16,7 +16,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/lex"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 )
 

@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/backup"
 )
 
 func init() { register(restoreCommands) }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func (cmd *command) unknownVerb(word string) error {

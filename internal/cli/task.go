@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/task"
+	"github.com/base/base/internal/node/task"
+	"github.com/base/base/internal/text/plain"
 )
 
 func init() { register(taskCommands) }

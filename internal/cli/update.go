@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 const (

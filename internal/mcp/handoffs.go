@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/base/base/internal/document"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/handoff"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 type listInput struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/syntax"
-	"github.com/base/base/internal/answer"
+	"github.com/base/base/internal/app/answer"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 	"github.com/base/base/query/results"
 )

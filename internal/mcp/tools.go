@@ -5,8 +5,8 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/base/base/internal/note"
-	"github.com/base/base/internal/reminder"
+	"github.com/base/base/internal/node/note"
+	"github.com/base/base/internal/node/reminder"
 	"github.com/base/base/sessionstart"
 	"github.com/base/base/tiers"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/ops"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
 )
 

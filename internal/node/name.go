@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/ops"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // IRI names the node of a kind ("handoff", "note") that has a slug. The slug may

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
 )
 

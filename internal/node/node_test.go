@@ -6,7 +6,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
 )
 

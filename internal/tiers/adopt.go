@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/adopt"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers/adopt"
 )
 
 // Adoption is what was taken in from the original's graph.nq. A node is all the

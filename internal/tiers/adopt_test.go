@@ -9,8 +9,8 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/loops"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 const originalPath = "shop/.base/graph.nq"

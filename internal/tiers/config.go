@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // Config is the defaults, overlaid key by key with the global base.toml and

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/xrash/smetrics"
 
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/text/textfile"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 const (

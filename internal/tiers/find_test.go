@@ -9,7 +9,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 func must(t testing.TB, err error) {

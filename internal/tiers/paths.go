@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // Relative returns the form in which to store an absolute path: relative to the

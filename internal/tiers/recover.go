@@ -14,9 +14,9 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/loops"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/safety"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/safety"
 )
 
 // Recovery is what came back from a safety copy.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/safety"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers/safety"
 )
 
 // Loss is a workspace store that has vanished or been replaced while it held open loops.

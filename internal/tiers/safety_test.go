@@ -12,8 +12,8 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/backup"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/backup"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // withLoops makes a workspace whose open loops are a and f.

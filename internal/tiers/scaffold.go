@@ -13,8 +13,8 @@ import (
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
-	"github.com/base/base/internal/plain"
-	"github.com/base/base/internal/textfile"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/textfile"
 )
 
 // configGuide follows the project's line in a new base.toml. It opens no table,

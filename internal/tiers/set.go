@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // ErrNoWorkspace refuses a write that has no workspace to go to.

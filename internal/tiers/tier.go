@@ -10,7 +10,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/ops"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // Tier is the workspace's graph or the global one.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/backup"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/loops"
-	"github.com/base/base/internal/safety"
 	"github.com/base/base/internal/storage/pages"
+	"github.com/base/base/internal/tiers/backup"
+	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/safety"
 )
 
 // Check reads the whole store, verifying its checksums and that its indexes agree.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/lex"
-	"github.com/base/base/internal/plain"
+	"github.com/base/base/internal/text/plain"
 )
 
 // sampleSize is about how many bytes of cells a table holds back to choose its

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 	"github.com/base/base/query/internal/algebra"
 )
 

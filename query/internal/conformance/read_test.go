@@ -14,7 +14,7 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 	"github.com/base/base/query/results"
 )
 

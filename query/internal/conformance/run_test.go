@@ -10,7 +10,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 	"github.com/base/base/query"
 	"github.com/base/base/query/internal/algebra"
 	"github.com/base/base/query/internal/parser"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/base/base/graph/syntax"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 	"github.com/base/base/query"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/base/base/graph/syntax"
-	"github.com/base/base/internal/w3c"
+	"github.com/base/base/internal/test/w3c"
 )
 
 // TestW3C runs the syntax tests, and parses the request of every other test.

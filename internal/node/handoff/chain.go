@@ -1,0 +1,186 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/textfile"
+)
+
+// Links says which handoffs a new one continues, and so whose rulings it inherits.
+type Links struct {
+	ContinuesFrom []string // slugs, or paths of documents
+	Continue      bool     // the handoff that it replaces
+}
+
+// parent is a handoff that an entry continues.
+type parent struct {
+	iri     rdf.Term // zero for a document that is not registered in the entry's tier
+	doc     string
+	typed   string   // the reference, if it was given as a file
+	rulings []Ruling // those that no edge will carry
+}
+
+// asParent also reads the file, which may have been adopted or edited since it
+// was registered. If it is gone, the graph's rulings are all there is.
+func (i Item) asParent() parent {
+	p := parent{iri: i.node.IRI, doc: i.Doc}
+	if text, err := i.readFile(); err == nil {
+		p.rulings = rulingsFrom(document.Parse(text).Rulings())
+	}
+	return p
+}
+
+// namedParents resolves references before the lock is taken.
+func (s Service) namedParents(ctx context.Context, e *entry, refs []string) ([]parent, error) {
+	var parents []parent
+	var faults []error
+	for _, ref := range refs {
+		if ref = strings.TrimSpace(ref); ref == "" {
+			continue
+		}
+		p, err := s.namedParent(ctx, e, ref)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("--continues-from: %w", err))
+		}
+		if strings.EqualFold(filepath.Ext(ref), ".md") {
+			p.typed = ref
+		}
+		parents = append(parents, p)
+	}
+	return parents, errors.Join(faults...)
+}
+
+// declaredParents resolves the links in a given document's front matter. Such a
+// document is not gated, so one that leads nowhere is only a warning.
+func (s Service) declaredParents(ctx context.Context, e *entry) []parent {
+	var parents []parent
+	for _, ref := range e.front.ContinuesFrom {
+		if beside := files.From(filepath.Dir(e.Doc), ref); files.IsRegular(beside) {
+			ref = beside
+		}
+		if p, err := s.namedParent(ctx, e, ref); err != nil {
+			e.warnf("the document's continues_from was not linked: %v", err)
+		} else {
+			parents = append(parents, p)
+		}
+	}
+	return parents
+}
+
+func (s Service) namedParent(ctx context.Context, e *entry, ref string) (parent, error) {
+	matchers := []matcher{bySlug, byShortSlug, byListedSlug, s.byPath}
+	path := files.From(s.Tiers.Dir, ref)
+	if !files.IsRegular(path) {
+		matchers = append(matchers, byFileName)
+	}
+	target, err := s.find(ctx, Handoff, ref, matchers...)
+	if errors.Is(err, node.ErrUnknown) {
+		return s.unregisteredParent(e, ref, err)
+	}
+	if err != nil {
+		return parent{}, err
+	}
+	p := target.asParent()
+	if target.tier == e.tier {
+		return p, nil
+	}
+	p.iri = rdf.Term{} // edges do not cross tiers, so its rulings are copied
+	err = s.view(ctx, target.tier, func(t transaction) error {
+		carried, err := t.carried(ctx, target.node.IRI)
+		p.rulings = append(carried, p.rulings...)
+		return err
+	})
+	return p, err
+}
+
+// unregisteredParent takes a reference as a file, or else returns unknown.
+func (s Service) unregisteredParent(e *entry, ref string, unknown error) (parent, error) {
+	handoffs, err := e.tier.HandoffDir()
+	if err != nil {
+		return parent{}, err
+	}
+	for _, dir := range []string{s.Tiers.Dir, handoffs, e.tier.Root()} {
+		if path := files.From(dir, ref); files.IsRegular(path) {
+			text, err := textfile.Read(path, documentLimit)
+			return parent{doc: path, rulings: rulingsFrom(document.Parse(text).Rulings())}, err
+		}
+	}
+	return parent{}, unknown
+}
+
+// inherit gives the entry its parents and their rulings. Which handoff it
+// replaces, or is the newest of its ADR, can only be known under the lock.
+func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, continueReplaced bool) error {
+	if continueReplaced || (e.authored || e.followsADR) && len(parents) == 0 {
+		implied, err := t.impliedParents(ctx, e, continueReplaced, len(parents) == 0 && (e.authored || continueReplaced))
+		if err != nil {
+			return err
+		}
+		parents = append(parents, implied...)
+	}
+	var loose []Ruling
+	for _, p := range parents {
+		if p.iri == e.iri() || slices.ContainsFunc(e.parents, func(q parent) bool { return q.iri == p.iri && q.doc == p.doc }) {
+			continue
+		}
+		e.parents, loose = append(e.parents, p), append(loose, p.rulings...)
+		if p.iri.IsZero() {
+			continue
+		}
+		carried, err := t.carried(ctx, p.iri)
+		if err != nil {
+			return err
+		}
+		e.inherited = append(e.inherited, carried...)
+	}
+	sortRulings(e.inherited)
+	loose, err := t.unretracted(ctx, loose)
+	e.rulings = append(loose, e.rulings...)
+	return err
+}
+
+func (t transaction) impliedParents(ctx context.Context, e *entry, continueReplaced, warnOfRoot bool) ([]parent, error) {
+	all, err := t.items(ctx, "all.rq", nil)
+	if err != nil {
+		return nil, err
+	}
+	existing := keep(all, func(item Item) bool {
+		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.iri() != e.iri()
+	})
+	var chosen []Item
+	if continueReplaced {
+		chosen = e.rivals(existing)
+	} else if e.adr != "" {
+		chosen = keep(existing, Filter{ADR: e.adr}.admits)
+		chosen = chosen[:min(1, len(chosen))]
+	}
+	if len(chosen) == 0 && warnOfRoot && !e.exists() {
+		e.warnOfRoot(existing, all)
+	}
+	var parents []parent
+	for _, item := range chosen {
+		parents = append(parents, item.asParent())
+	}
+	return parents, nil
+}
+
+// reference is how a document in dir names the parent in its front matter.
+func (p parent) reference(e *entry, dir string) string {
+	switch {
+	case p.typed != "":
+		return p.typed
+	case filepath.Dir(p.doc) == dir:
+		return filepath.Base(p.doc)
+	default:
+		return e.tier.Relative(p.doc)
+	}
+}

@@ -1,0 +1,183 @@
+// Package handoff keeps handoffs and forks. A project has one open handoff in
+// each lane of a tier, and any number of forks.
+//
+// Make a [Service] and call [Service.Register] for a document that exists, or
+// [Service.Author] to write one too. What registering does is in create.ru.
+// Session start reads a tier with [Unarchived].
+package handoff
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
+)
+
+// Kind tells a handoff from a fork. They share one class and one space of slugs.
+type Kind string
+
+// The kinds.
+const (
+	Handoff Kind = "handoff"
+	Fork    Kind = "fork"
+)
+
+// Status is where an item stands at some moment.
+type Status string
+
+// The statuses. Snoozed is not stored: it is an open item that is not yet due.
+const (
+	Open     Status = "open"
+	Snoozed  Status = "snoozed"
+	Archived Status = "archived"
+)
+
+// Item is a handoff or a fork.
+type Item struct {
+	Slug        string    `json:"slug"`
+	Kind        Kind      `json:"kind"`
+	Project     string    `json:"project"`
+	Lane        string    `json:"lane"`
+	Status      Status    `json:"status"`
+	Tier        string    `json:"tier"`
+	Doc         string    `json:"doc"` // absolute
+	CreatedAt   time.Time `json:"createdAt,omitzero"`
+	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"`
+	NextStep    string    `json:"nextStep,omitempty"`
+	// Deferred marks an item that the original parked: it is snoozed with no end.
+	Deferred bool `json:"deferred,omitempty"`
+
+	node    *node.Node
+	tier    *tiers.Tier
+	created time.Time // CreatedAt with its fraction, for ordering
+}
+
+func iriOf(slug string) rdf.Term {
+	return node.IRI(string(Handoff), slug)
+}
+
+func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
+	item := Item{
+		Slug:        node.Slug(string(Handoff), n.IRI),
+		Kind:        Handoff,
+		Project:     cmp.Or(n.Text("project"), n.Text("name")),
+		Lane:        n.Text("lane"),
+		Tier:        tier.Name(),
+		Doc:         tier.Absolute(n.Text("handoffDoc")),
+		ResurfaceAt: n.Earliest("resurfaceAt"),
+		NextStep:    n.Text("nextStep"),
+		node:        n,
+		tier:        tier,
+		created:     n.Latest("createdAt"),
+	}
+	if n.Has("kind", string(Fork)) {
+		item.Kind, item.Lane = Fork, ""
+	}
+	if item.created.IsZero() {
+		item.created = n.Latest("lastActive")
+	}
+	item.CreatedAt = item.created.Truncate(time.Second)
+	if item.ResurfaceAt.IsZero() && node.Due(item.CreatedAt, now) {
+		item.ResurfaceAt = item.CreatedAt
+	}
+	switch {
+	case n.Has("status", string(Open)) || n.Text("status") == "":
+	case n.Has("status", "deferred"):
+		item.Deferred = true
+	default:
+		item.Status = Archived
+	}
+	item.Status = item.statusAt(now)
+	return item
+}
+
+// iri names the item's node. An adopted node keeps the name that it came with.
+func (i Item) iri() rdf.Term {
+	if i.node != nil {
+		return i.node.IRI
+	}
+	return iriOf(i.Slug)
+}
+
+// statusAt returns the status that the item has at another time, if nothing changes it.
+func (i Item) statusAt(now time.Time) Status {
+	switch {
+	case i.Status == Archived:
+		return Archived
+	case i.Deferred || !node.Due(i.ResurfaceAt, now):
+		return Snoozed
+	default:
+		return Open
+	}
+}
+
+// DocMissing reports whether the document's file is gone.
+func (i Item) DocMissing() bool {
+	return !files.IsRegular(i.Doc)
+}
+
+// Command returns the command line that applies a verb to the item.
+func (i Item) Command(verb string) string {
+	words := []string{"base", string(i.Kind), verb}
+	if i.Tier == tiers.GlobalName {
+		words = append(words, "-g")
+	}
+	if strings.HasPrefix(i.Slug, "-") {
+		words = append(words, "--")
+	}
+	return plain.Command(append(words, i.Slug)...)
+}
+
+// sameName compares projects and lanes. It must agree with create.ru, or a create
+// would archive one handoff and report another.
+func sameName(a, b string) bool {
+	return a == b || ops.Caseless(a) == ops.Caseless(b)
+}
+
+// isOpenIn reports whether the item is a handoff of the project that is open or snoozed.
+func (i Item) isOpenIn(project string) bool {
+	return i.Kind == Handoff && i.Status != Archived && sameName(i.Project, project)
+}
+
+// rivals returns the items that cannot stay open beside i.
+func (i Item) rivals(items []Item) []Item {
+	return keep(items, func(other Item) bool {
+		return i.Kind == Handoff && other.iri() != i.iri() && other.isOpenIn(i.Project) && sameName(other.Lane, i.Lane)
+	})
+}
+
+func newestFirst(a, b Item) int {
+	return cmp.Or(b.created.Compare(a.created), cmp.Compare(b.Slug, a.Slug))
+}
+
+func keep(items []Item, wanted func(Item) bool) []Item {
+	var kept []Item
+	for _, item := range items {
+		if wanted(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func slugsOf(items []Item) []string {
+	slugs := make([]string, len(items))
+	for i, item := range items {
+		slugs[i] = item.Slug
+	}
+	return slugs
+}
+
+func byIRI(items []Item) map[rdf.Term]Item {
+	index := make(map[rdf.Term]Item, len(items))
+	for _, item := range items {
+		index[item.node.IRI] = item
+	}
+	return index
+}

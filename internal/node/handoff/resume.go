@@ -1,0 +1,147 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/node/handoff/issue"
+	"github.com/base/base/internal/text/plain"
+)
+
+// Resumption is what a session needs to pick a handoff up. The keys with
+// underscores are gzkit's.
+type Resumption struct {
+	Shown
+	Path              string    `json:"path"`
+	Age               string    `json:"age"`
+	Staleness         Staleness `json:"staleness"`
+	NeedsVerification bool      `json:"requires_human_verification"`
+	Drift             *Drift    `json:"git"` // nil outside git
+
+	// Structured is false for a plain document, which has only its text to show.
+	Structured    bool                `json:"structured"`
+	Steps         []Step              `json:"steps"`
+	NextSteps     []string            `json:"next_steps"`
+	FirstNextStep string              `json:"first_next_step"`
+	Decisions     []document.Decision `json:"decisions"`
+	Settled       []string            `json:"settled"`
+	// Chain holds the documents of the handoff's ancestors, then its own. It is never cut short.
+	Chain          []string `json:"chain"`
+	ChainTruncated bool     `json:"chain_truncated"`
+}
+
+// Staleness grades a handoff by its age alone.
+type Staleness string
+
+// The grades. From Stale on, a person should confirm that the handoff still holds.
+const (
+	Fresh         Staleness = "Fresh"
+	SlightlyStale Staleness = "Slightly-Stale"
+	Stale         Staleness = "Stale"
+	VeryStale     Staleness = "Very-Stale"
+)
+
+func stalenessOf(age time.Duration) Staleness {
+	const day = 24 * time.Hour
+	switch {
+	case age < day:
+		return Fresh
+	case age < 3*day:
+		return SlightlyStale
+	case age < 7*day:
+		return Stale
+	default:
+		return VeryStale
+	}
+}
+
+// Step is a next step with the state of what it cites.
+type Step struct {
+	Text         string      `json:"text"`
+	References   []Reference `json:"references"`
+	CitesSettled bool        `json:"cites_settled"`
+}
+
+// Reference is a citation and its state.
+type Reference struct {
+	document.Citation
+	State issue.State `json:"state"`
+}
+
+// Resume reads up on the handoff that ref names. With no ref it takes the open
+// one nearest to this project and lane, of those that the filter admits. It
+// changes nothing.
+func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resumption, error) {
+	target, err := s.resumeTarget(ctx, ref, filter)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := s.show(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	doc, now := document.Parse(shown.Text), s.Now()
+	written := target.origin(doc.Front)
+	r := &Resumption{
+		Shown: *shown, Path: shown.Doc, Age: plain.Age(written.at, now), Staleness: stalenessOf(now.Sub(written.at)),
+		Structured: doc.Structured(), NextSteps: append([]string{}, doc.Steps()...), FirstNextStep: doc.FirstStep(),
+		Decisions: append([]document.Decision{}, doc.Decisions()...),
+	}
+	r.NeedsVerification = r.Staleness == Stale || r.Staleness == VeryStale
+	r.Steps = s.citedSteps(ctx, r.NextSteps)
+	if r.Drift, err = s.drift(ctx, target.Item, written); err != nil {
+		r.Warnings = append(r.Warnings, "cannot tell what was committed since: "+err.Error())
+	}
+	return r, s.view(ctx, target.tier, func(t transaction) error {
+		all, err := t.items(ctx, "all.rq", nil)
+		if err != nil {
+			return err
+		}
+		for _, item := range lineage(byIRI(all), []Item{target.Item}) {
+			r.Chain = append(r.Chain, item.Doc)
+		}
+		carried, err := t.carried(ctx, target.node.IRI)
+		if err != nil {
+			return err
+		}
+		retracted, err := t.rulings(ctx, "retracted.rq", nil)
+		r.Settled = textsOf(without(append(carried, rulingsFrom(doc.Rulings())...), retracted))
+		withdrawn := foldedSet(retracted)
+		r.Decisions = slices.DeleteFunc(r.Decisions, func(d document.Decision) bool {
+			return d.IsSettled && len(withdrawn) > 0 && withdrawn[fold(document.Redacted(d.Text))]
+		})
+		return err
+	})
+}
+
+func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (found, error) {
+	if ref != "" {
+		return s.findToRead(ctx, Handoff, ref)
+	}
+	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
+	item, err := s.nearest(ctx, filter)
+	if err == nil && item.node == nil {
+		err = plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all")
+	}
+	return found{Item: item}, err
+}
+
+func (s Service) citedSteps(ctx context.Context, texts []string) []Step {
+	tracker := issue.NewTracker(s.Tiers.Dir)
+	steps := make([]Step, len(texts))
+	for i, text := range texts {
+		steps[i] = Step{Text: text, References: []Reference{}}
+		for _, citation := range document.Citations(text) {
+			state := issue.Unknown
+			if number, ours := citation.Issue(); ours {
+				state = tracker.State(ctx, number)
+			}
+			steps[i].References = append(steps[i].References, Reference{citation, state})
+			steps[i].CitesSettled = steps[i].CitesSettled || state == issue.Settled
+		}
+	}
+	return steps
+}

@@ -1,0 +1,65 @@
+package handoff
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+)
+
+// warnOfRoot names what a handoff with no parent could have continued: one that
+// is registered, or else a document that only the folder has, as in a fresh clone.
+func (e *entry) warnOfRoot(existing, all []Item) {
+	const root = "this handoff is a chain root and inherits no rulings"
+	if len(existing) > 0 {
+		e.warnf("%s, though '%s' has %d before it; the newest is %s (link with --continues-from %s)",
+			root, e.Project, len(existing), existing[0].Slug, plain.Quote(existing[0].Slug))
+		return
+	}
+	if names := unregisteredDocuments(e.tier, all); len(names) > 0 {
+		newest := names[len(names)-1]
+		e.warnf("%s, though its folder has %s; the newest is %s (take them in with %s, and link with --continues-from)",
+			root, plain.Count(len(names), "unregistered handoff"), filepath.Base(newest), plain.Command("base", "handoff", "import", filepath.Dir(newest)))
+	}
+}
+
+// unregisteredDocuments returns the authored documents in a tier's folder that
+// none of its items has, oldest first.
+func unregisteredDocuments(tier *tiers.Tier, all []Item) (paths []string) {
+	dir, err := tier.HandoffDir()
+	if err != nil {
+		return nil
+	}
+	registered := make(map[string]bool, len(all))
+	for _, item := range all {
+		registered[filepath.Base(item.Doc)] = true
+	}
+	entries, _ := os.ReadDir(dir) // it only feeds a warning
+	for _, entry := range entries {
+		if name := entry.Name(); isStamped(name) && filepath.Ext(name) == ".md" && !registered[name] {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// warnOfDroppedRulings is for a given document that starts a new chain. That is
+// usual and goes unremarked, unless it ends a chain that was carrying rulings.
+func (t transaction) warnOfDroppedRulings(ctx context.Context, e *entry, replaced []Item) error {
+	if e.authored || e.exists() || len(e.parents) > 0 {
+		return nil
+	}
+	for _, item := range replaced {
+		carried, err := t.carried(ctx, item.iri())
+		if err != nil {
+			return err
+		}
+		if dropped := without(carried, e.rulings); len(dropped) > 0 {
+			e.warnf("this handoff is a chain root, so it does not carry the %s of %s (run it again with --continues-from %s)",
+				plain.Count(len(dropped), "ruling"), item.Slug, plain.Quote(item.Slug))
+		}
+	}
+	return nil
+}

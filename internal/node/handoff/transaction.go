@@ -1,0 +1,82 @@
+package handoff
+
+import (
+	"context"
+	"embed"
+	"slices"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
+	"github.com/base/base/query"
+)
+
+//go:embed *.rq *.ru
+var sparql embed.FS
+
+var statements = node.Statements{Files: &sparql}
+
+// Unarchived returns a tier's open and snoozed handoffs and forks, newest first.
+// It is one query, and reads no document.
+func Unarchived(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time) ([]Item, error) {
+	return transaction{tier, tx, now}.items(ctx, "unarchived.rq", nil)
+}
+
+// transaction is a read or a write of one tier, at one moment.
+type transaction struct {
+	tier *tiers.Tier
+	tx   *graph.Tx
+	now  time.Time
+}
+
+// items runs one of the queries that select whole nodes. The newest comes first.
+func (t transaction) items(ctx context.Context, name string, bindings query.Bindings) ([]Item, error) {
+	nodes, err := statements.Nodes(ctx, name, bindings, t.tx)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]Item, len(nodes))
+	for i, n := range nodes {
+		items[i] = newItem(n, t.tier, t.now)
+	}
+	slices.SortFunc(items, newestFirst)
+	return items, nil
+}
+
+// item reads one node, with its stored text.
+func (t transaction) item(ctx context.Context, iri rdf.Term) (item Item, found bool, err error) {
+	items, err := t.items(ctx, "one.rq", query.Bindings{"item": iri})
+	if err != nil || len(items) == 0 {
+		return Item{}, false, err
+	}
+	return items[0], true, nil
+}
+
+// holder reads the node that has a slug. The original put slugs into IRIs as they
+// are, so an adopted "fix#12" is not under the name that we would give it.
+func (t transaction) holder(ctx context.Context, slug string) (Item, bool, error) {
+	ours, original := iriOf(slug), ops.IRI(string(Handoff)+"/"+slug)
+	item, found, err := t.item(ctx, ours)
+	if found || err != nil || original == ours || node.Slug(string(Handoff), original) != slug {
+		return item, found, err
+	}
+	return t.item(ctx, original)
+}
+
+// reread is item for one that an earlier transaction found.
+func (t transaction) reread(ctx context.Context, old Item) (Item, error) {
+	item, found, err := t.item(ctx, old.node.IRI)
+	if err == nil && (!found || item.Kind != old.Kind) {
+		err = node.Unknown(string(old.Kind), old.Slug, nil)
+	}
+	return item, err
+}
+
+// update runs a statement about one node. Each also gets ?graph and ?now.
+func (t transaction) update(ctx context.Context, name string, iri rdf.Term, bindings query.Bindings) error {
+	bindings["node"], bindings["graph"], bindings["now"] = iri, t.tier.Graph(), node.Time(t.now)
+	return statements.Update(ctx, name, bindings, t.tx)
+}

@@ -1,0 +1,205 @@
+package packet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/git"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+)
+
+// Service runs the packet verbs for the checkout that the tiers were found from.
+type Service node.Scope
+
+// root is the top of the git worktree, or outside git that of the workspace, or
+// else the folder itself. The repository is nil outside git.
+func (s Service) root() (string, *git.Repo) {
+	if repo := git.Find(s.Tiers.Dir); repo != nil {
+		return repo.Root, repo
+	}
+	if s.Tiers.Workspace != nil {
+		return s.Tiers.Workspace.Root(), nil
+	}
+	return s.Tiers.Dir, nil
+}
+
+func (s Service) slot(tier *tiers.Tier) slot {
+	root, _ := s.root()
+	return slotFor(s.Tiers, tier, root)
+}
+
+// Written is the outcome of [Service.Write].
+type Written struct {
+	*Packet
+	Replaced *Packet // the one that was pending, if any
+	Warnings []error
+}
+
+// Write records a packet in the workspace tier, or else the global one, in place
+// of the checkout's pending one.
+func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
+	p := &Packet{Words: words.cleaned(), Created: s.Now, Expires: s.Now.Add(lifetime)}
+	if p.isEmpty() { // as from an unset variable
+		if state, _ := s.Look(ctx); state.Pending != nil && !state.Pending.isEmpty() {
+			return nil, plain.WithHint(errors.New("this packet says nothing, and would replace one that does"),
+				"give --summary, or look at the pending one with base packet status")
+		}
+	}
+	written := &Written{Packet: p}
+	if err := s.observe(ctx, p); err != nil { // the words matter more than what git can say again
+		written.Warnings = append(written.Warnings, fmt.Errorf("the changed files were not recorded: %w", err))
+	}
+	if err := p.fit(); err != nil {
+		return nil, err
+	}
+	home := s.slot(s.Tiers.Reading(s.Global)[0])
+	err := home.tier.Update(ctx, func(tx *graph.Tx) (err error) {
+		if written.Replaced, err = home.dropPending(ctx, tx, s.Now); err != nil {
+			return err
+		}
+		if err := sweep(ctx, tx, s.Now); err != nil {
+			return err
+		}
+		return home.insert(ctx, tx, p)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range node.Others(s.Tiers, home.tier) {
+		if err := s.dropElsewhere(ctx, other, written); err != nil {
+			written.Warnings = append(written.Warnings, fmt.Errorf("an older packet may still be pending: %w", err))
+		}
+	}
+	return written, nil
+}
+
+// observe fills in what the folder and git can tell.
+func (s Service) observe(ctx context.Context, p *Packet) error {
+	root, repo := s.root()
+	p.Root, p.Dir = plain.Valid(root), plain.Valid(s.Tiers.Dir)
+	if repo == nil {
+		return nil
+	}
+	if at := repo.Position(ctx); at.Head != "" {
+		p.Branch, p.Head = plain.Valid(at.Branch), at.Head
+	}
+	changed, err := repo.Changed(ctx)
+	if err != nil {
+		return err
+	}
+	for _, path := range changed {
+		// A new workspace's own folder is untracked, and no part of the work.
+		if s.Tiers.Workspace == nil || filepath.Join(root, path) != s.Tiers.Workspace.Dir() {
+			p.Files = append(p.Files, plain.Valid(path))
+		}
+	}
+	remote, err := repo.Remote(ctx)
+	p.Remote = plain.Valid(remote)
+	return err
+}
+
+// dropElsewhere removes what is pending for the checkout in the other tier, as
+// when a packet was written before the workspace was made.
+func (s Service) dropElsewhere(ctx context.Context, other *tiers.Tier, written *Written) error {
+	packets, err := s.packetsIn(ctx, other)
+	if newestPending(packets, s.Now) == nil {
+		return err
+	}
+	return other.Update(ctx, func(tx *graph.Tx) error {
+		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now)
+		written.Replaced = cmp.Or(written.Replaced, dropped)
+		return err
+	})
+}
+
+func (s Service) packetsIn(ctx context.Context, tier *tiers.Tier) ([]*Packet, error) {
+	return node.Peek(ctx, tier, func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]*Packet, error) {
+		return s.slot(tier).read(ctx, tx)
+	})
+}
+
+// State is a checkout's packets. Each is nil when there is none.
+type State struct {
+	Pending  *Packet
+	Consumed *Packet // the last one, until it expires
+	Expired  *Packet // one that nobody read in time
+}
+
+// Look changes nothing. With an error for one tier it still gives the other's packets.
+func (s Service) Look(ctx context.Context) (State, error) {
+	var all []*Packet
+	var faults []error
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		packets, err := s.packetsIn(ctx, tier)
+		all, faults = append(all, packets...), append(faults, err)
+	}
+	return State{
+		Pending:  newestPending(all, s.Now),
+		Consumed: newest(all, func(p *Packet) bool { return !p.Consumed.IsZero() && !p.expired(s.Now) }),
+		Expired:  newest(all, func(p *Packet) bool { return p.Consumed.IsZero() && p.expired(s.Now) }),
+	}, errors.Join(faults...)
+}
+
+// Take consumes the pending packet, whichever root and head it was written at.
+func (s Service) Take(ctx context.Context) (*Packet, error) {
+	for {
+		state, err := s.Look(ctx)
+		if state.Pending == nil && err == nil {
+			err = s.WhyNone(state)
+		}
+		if state.Pending == nil {
+			return nil, err
+		}
+		if won, err := s.claim(ctx, state.Pending); won || err != nil {
+			return state.Pending, err
+		}
+	}
+}
+
+// claim consumes p unless it has stopped being pending. Of any number of rivals
+// one wins, since the check and the mark are one transaction.
+func (s Service) claim(ctx context.Context, p *Packet) (won bool, err error) {
+	err = p.place.tier.Update(ctx, func(tx *graph.Tx) error {
+		won, err = s.slot(p.place.tier).consume(ctx, tx, p.place.iri, s.Now)
+		return err
+	})
+	if won = won && err == nil; won {
+		p.Consumed = s.Now
+	}
+	return won, err
+}
+
+// Last returns the packet that was consumed last.
+func (s Service) Last(ctx context.Context) (*Packet, error) {
+	state, err := s.Look(ctx)
+	switch {
+	case state.Consumed != nil:
+		return state.Consumed, nil
+	case err != nil:
+		return nil, err
+	case state.Pending != nil:
+		return nil, plain.WithHint(errors.New("no packet has been consumed here, but one is pending"), "base packet status looks at it, and base packet show consumes it")
+	}
+	return nil, s.WhyNone(state)
+}
+
+// WhyNone explains a state that has no pending packet.
+func (s Service) WhyNone(state State) error {
+	root, _ := s.root()
+	none := "no packet is pending for " + root
+	switch {
+	case state.Expired != nil:
+		return fmt.Errorf("%s: the last one expired at %s", none, state.Expired.Expires.Format(time.RFC3339))
+	case state.Consumed != nil:
+		err := fmt.Errorf("%s: the last one was already consumed at %s", none, state.Consumed.Consumed.Format(time.RFC3339))
+		return plain.WithHint(err, "base packet show --last prints it again")
+	}
+	return errors.New(none)
+}

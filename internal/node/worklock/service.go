@@ -1,0 +1,138 @@
+package worklock
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/query"
+)
+
+// Service claims and releases locks.
+type Service struct {
+	Tiers  *tiers.Set
+	Global bool // write to the global tier, and read no other
+	Now    func() time.Time
+}
+
+// List returns the locks that are held, or with all every lock, by tier and
+// name, as [node.List] does.
+func (s Service) List(ctx context.Context, all bool) ([]Lock, error) {
+	locks, err := node.List(ctx, s.Tiers.Reading(s.Global), read)
+	return slices.DeleteFunc(locks, func(l Lock) bool { return !all && l.Status != Held }), err
+}
+
+// Claim takes a lock for an agent, unless another holds it in either tier.
+// Claiming one's own lock again changes nothing.
+func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
+	name, agent = strings.TrimSpace(name), strings.TrimSpace(agent)
+	if name == "" || agent == "" || !utf8.ValidString(name+agent) {
+		return Lock{}, errors.New("a lock needs a name and an agent, in UTF-8")
+	}
+	tier, err := s.Tiers.Writing(s.Global)
+	if err != nil {
+		return Lock{}, err
+	}
+	release, err := takeTurn(ctx, s.Tiers.Workspace)
+	if err != nil {
+		return Lock{}, err
+	}
+	defer release()
+	elsewhere, _ := node.List(ctx, node.Others(s.Tiers, tier), read) // nobody can be relying on locks that cannot be read
+	var lock Lock
+	err = tier.Update(ctx, func(tx *graph.Tx) error {
+		locks, err := read(ctx, tier, tx)
+		if err != nil {
+			return err
+		}
+		var held bool
+		if lock, held = holding(append(locks, elsewhere...), name); held {
+			return lock.mustBelongTo(agent)
+		}
+		if i := slices.IndexFunc(locks, func(l Lock) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
+			name = locks[i].Name
+		}
+		now := s.Now()
+		lock = Lock{Name: name, Agent: agent, Status: Held, Tier: tier.Name(), ClaimedAt: now.Truncate(time.Second), claimed: now, tier: tier}
+		return lock.write(ctx, tx, now)
+	})
+	return lock, err
+}
+
+// Release gives a lock back. The agent must have registered a CREATE or RESUME
+// handoff since its claim, or else give abandon as "category:reason".
+func (s Service) Release(ctx context.Context, name, agent, abandon string) (Lock, error) {
+	lock, err := s.find(ctx, strings.TrimSpace(name))
+	if err != nil {
+		return Lock{}, err
+	}
+	if err := lock.mustBelongTo(strings.TrimSpace(agent)); err != nil {
+		return Lock{}, err
+	}
+	if abandon != "" {
+		err = lock.abandon(abandon)
+	} else {
+		err = s.handOff(ctx, &lock)
+	}
+	if err != nil {
+		return Lock{}, err
+	}
+	return lock, lock.tier.Update(ctx, func(tx *graph.Tx) error {
+		locks, err := read(ctx, lock.tier, tx)
+		if err != nil {
+			return err
+		}
+		if current, held := holding(locks, lock.Name); !held || current.Agent != lock.Agent || !current.claimed.Equal(lock.claimed) {
+			return plain.WithHint(fmt.Errorf("the lock '%s' was released meanwhile", lock.Name), "see base lock list")
+		}
+		return lock.write(ctx, tx, s.Now())
+	})
+}
+
+func (s Service) find(ctx context.Context, name string) (Lock, error) {
+	locks, err := node.Search(ctx, s.Tiers.Reading(s.Global), read, func(l Lock) bool { return l.isHeldAs(name) })
+	if err != nil {
+		return Lock{}, err
+	}
+	if lock, held := holding(locks, name); held {
+		return lock, nil
+	}
+	var names []string
+	for _, lock := range locks {
+		if lock.Status == Held {
+			names = append(names, lock.Name)
+		}
+	}
+	return Lock{}, node.Unknown(kind.Name, name, names)
+}
+
+// handOff marks the lock as released by its agent's latest departure, in either tier.
+func (s Service) handOff(ctx context.Context, lock *Lock) error {
+	latest := lock.claimed
+	for _, tier := range s.Tiers.Reading(false) {
+		err := tier.View(ctx, func(tx *graph.Tx) error {
+			rows, err := statements.Select(ctx, "departure.rq", query.Bindings{"agent": rdf.String(lock.Agent)}, tx)
+			for _, row := range rows {
+				if at := row.Time("at"); at.After(latest) && !at.After(s.Now()) {
+					latest, lock.Status, lock.Handoff = at, Released, node.Slug("handoff", row.Get("handoff"))
+				}
+			}
+			return err
+		})
+		if err != nil || lock.Status == Released {
+			return err
+		}
+	}
+	return plain.WithHint(
+		fmt.Errorf("'%s' has registered no CREATE or RESUME handoff since claiming '%s', and a checkpoint does not count", lock.Agent, lock.Name),
+		"hand off with "+plain.Command("base", "handoff", "create", "--agent", lock.Agent)+" …, or pass --abandon category:reason")
+}

@@ -1,0 +1,106 @@
+// Package worklock keeps work locks: names that one agent holds at a time, and
+// gives back only by handing off or by saying why it does not.
+//
+// Make a [Service] and call [Service.Claim].
+package worklock
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/query"
+)
+
+//go:embed *.rq *.ru
+var sparql embed.FS
+
+var statements = node.Statements{Files: &sparql}
+
+var kind = node.Kind{Name: "lock", Class: "WorkLock"}
+
+// Status says whether a lock is held, or how it was last given up.
+type Status string
+
+// The statuses.
+const (
+	Held      Status = "held"
+	Released  Status = "released"
+	Abandoned Status = "abandoned"
+)
+
+// Lock is a work lock as its last claim left it.
+type Lock struct {
+	Name      string    `json:"name"`
+	Agent     string    `json:"agent"`
+	Status    Status    `json:"status"`
+	Tier      string    `json:"tier"`
+	ClaimedAt time.Time `json:"claimedAt"`
+	Handoff   string    `json:"handoff,omitempty"` // the slug of the one that released it
+	Category  string    `json:"category,omitempty"`
+	Reason    string    `json:"reason,omitempty"`
+
+	claimed time.Time // ClaimedAt with its fraction
+	tier    *tiers.Tier
+}
+
+func (l *Lock) abandon(why string) error {
+	category, reason, _ := strings.Cut(plain.Valid(why), ":")
+	l.Status, l.Category, l.Reason = Abandoned, strings.TrimSpace(category), strings.TrimSpace(reason)
+	if l.Category == "" || l.Reason == "" {
+		return plain.WithHint(fmt.Errorf("--abandon takes category:reason, not '%s'", why), `for example --abandon "blocked:waiting for review"`)
+	}
+	return nil
+}
+
+func (l *Lock) mustBelongTo(agent string) error {
+	if l.Agent == agent {
+		return nil
+	}
+	return plain.WithHint(
+		fmt.Errorf("the lock '%s' has been held by '%s' since %s", l.Name, l.Agent, l.ClaimedAt.Format(time.RFC3339)),
+		"if that agent is gone: "+plain.Command("base", "lock", "release", l.Name, "--agent", l.Agent, "--abandon", "category:reason"))
+}
+
+func (l *Lock) isHeldAs(name string) bool { return l.Status == Held && strings.EqualFold(l.Name, name) }
+
+func holding(locks []Lock, name string) (Lock, bool) {
+	for _, lock := range locks {
+		if lock.isHeldAs(name) {
+			return lock, true
+		}
+	}
+	return Lock{}, false
+}
+
+func read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Lock, error) {
+	nodes, err := kind.All(ctx, tx)
+	locks := make([]Lock, len(nodes))
+	for i, n := range nodes {
+		claimed := n.Latest("createdAt")
+		locks[i] = Lock{
+			Name: node.Slug(kind.Name, n.IRI), Agent: n.Text("agent"), Status: Status(n.Text("status")), Tier: tier.Name(),
+			ClaimedAt: claimed.Truncate(time.Second), Handoff: n.Text("releasedBy"),
+			Category: n.Text("abandonCategory"), Reason: n.Text("abandonReason"), claimed: claimed, tier: tier,
+		}
+	}
+	slices.SortFunc(locks, func(a, b Lock) int { return strings.Compare(a.Name, b.Name) })
+	return locks, err
+}
+
+func (l *Lock) write(ctx context.Context, tx *graph.Tx, now time.Time) error {
+	return statements.Update(ctx, "set.ru", query.Bindings{
+		"node": node.IRI(kind.Name, l.Name), "graph": l.tier.Graph(), "now": node.Time(now),
+		"name": rdf.String(l.Name), "agent": rdf.String(l.Agent), "status": rdf.String(string(l.Status)),
+		"claimed": node.Instant(l.claimed), "handoff": node.Optional(l.Handoff),
+		"category": node.Optional(l.Category), "reason": node.Optional(l.Reason),
+	}, tx)
+}

@@ -1,0 +1,158 @@
+package safety
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/tiers/loops"
+)
+
+// Documents are copied as files, since the graph has no text for one that was
+// adopted, and an old text for one edited since. A copy is named for its path,
+// size and time, so that telling whether it is fresh takes one stat.
+const (
+	documentsFolder  = "documents"
+	maxDocumentBytes = 4 << 20
+)
+
+// documents returns the files in the workspace among some stored paths,
+// by the start of their copies' names.
+func (k Keeper) documents(stored []string) map[string]string {
+	paths := make(map[string]string, len(stored))
+	add := func(path string) {
+		if relative, ok := files.Within(k.Root, path); ok {
+			paths[strconv.FormatUint(xxhash.Sum64String(relative), 16)] = path
+		}
+	}
+	add(k.Config)
+	for _, path := range stored {
+		add(k.Locate(path))
+	}
+	return paths
+}
+
+// savedDocuments lists the copies' names by their start. A kill can leave two.
+func (c Copy) savedDocuments() map[string][]string {
+	saved := make(map[string][]string)
+	for _, name := range namesIn(filepath.Join(c.Dir, documentsFolder)) {
+		key, _, _ := strings.Cut(name, "-")
+		saved[key] = append(saved[key], name)
+	}
+	return saved
+}
+
+// saveDocuments copies the documents of the changed loops. When a review is due
+// it looks at those of all the open ones, and drops the copies of any others.
+// The last copy of a document whose file has gone is kept.
+func (c Copy) saveDocuments(tx *graph.Tx, open, changed []loops.Ref) error {
+	saved := c.savedDocuments()
+	review := c.reviewDue(len(open), len(saved))
+	if review {
+		changed = open
+	}
+	stored, err := loops.Documents(tx, changed)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	drop := func(names []string, except string) {
+		for _, name := range names {
+			if name != except {
+				errs = append(errs, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
+			}
+		}
+	}
+	for key, path := range c.keeper.documents(stored) {
+		fresh, err := c.saveDocument(key, path, saved[key])
+		if errs = append(errs, err); fresh != "" {
+			drop(saved[key], fresh)
+		}
+		delete(saved, key)
+	}
+	if review {
+		for _, names := range saved {
+			drop(names, "")
+		}
+		c.markReviewed(time.Now())
+	}
+	return errors.Join(errs...)
+}
+
+// reviewDue spares a burst of writes among many loops from finding and statting
+// every document each time. The lock file's time is that of the last review.
+func (c Copy) reviewDue(openLoops, copies int) bool {
+	const few = 32
+	if openLoops <= few || copies > openLoops+few {
+		return true
+	}
+	info, err := os.Stat(filepath.Join(c.Dir, lockFile))
+	return err != nil || time.Since(info.ModTime()).Abs() > time.Minute
+}
+
+func (c Copy) markReviewed(at time.Time) { _ = os.Chtimes(filepath.Join(c.Dir, lockFile), at, at) }
+
+// saveDocument returns the name of the fresh copy, or "" if there is none to make.
+func (c Copy) saveDocument(key, path string, saved []string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocumentBytes {
+		return "", nil //nolint:nilerr // a loop may name a document that does not exist
+	}
+	name := fmt.Sprintf("%s-%016x-%d", key, info.ModTime().UnixNano(), info.Size())
+	if slices.Contains(saved, name) {
+		return name, nil
+	}
+	path, err = files.Inside(c.keeper.Root, path)
+	if errors.Is(err, files.ErrOutside) {
+		return "", nil
+	}
+	var data []byte
+	if err == nil {
+		data, err = files.Read(path, maxDocumentBytes)
+	}
+	if err == nil {
+		err = files.WriteCache(filepath.Join(c.Dir, documentsFolder, name), data)
+	}
+	if err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+// File is the saved text of a file in the workspace.
+type File struct {
+	Path string
+	Text []byte
+}
+
+// Files returns the config and the documents of some loops, in the order of
+// their paths. With an error it still returns those that it could read.
+func (c Copy) Files(open []loops.Node) ([]File, error) {
+	var stored []string
+	for _, node := range open {
+		stored = append(stored, node.Texts("handoffDoc")...)
+	}
+	saved := c.savedDocuments()
+	var found []File
+	var errs []error
+	for key, path := range c.keeper.documents(stored) {
+		if len(saved[key]) == 0 {
+			continue
+		}
+		text, err := files.Read(filepath.Join(c.Dir, documentsFolder, slices.Max(saved[key])), maxDocumentBytes)
+		if errs = append(errs, err); err == nil {
+			found = append(found, File{path, text})
+		}
+	}
+	slices.SortFunc(found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return found, errors.Join(errs...)
+}
