@@ -34,8 +34,8 @@ func TestPlannerNeverChangesAnAnswer(t *testing.T) {
 		view(t, memoryStore(t, quads), func(tx *graph.Tx) {
 			for range queriesPerDataset {
 				text, o := g.query(), RunOptions{UnionDefaultGraph: g.IntN(2) == 0}
-				if g.IntN(8) == 0 {
-					o.Bindings = Bindings{g.variable()[1:]: iri(g.resource()[1:])}
+				if v := g.variable(); g.IntN(8) == 0 && strings.Contains(text, v) {
+					o.Bindings = Bindings{v[1:]: iri(g.resource()[1:])}
 				}
 				got, want := answer(t, text, false, o, tx), answer(t, text, true, o, tx)
 				if got != want {

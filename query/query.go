@@ -6,10 +6,8 @@
 package query
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/query/internal/algebra"
@@ -38,23 +36,6 @@ type Options struct {
 	Name     string            // names the text in syntax errors
 	Base     string            // the IRI that relative ones are resolved against
 	Prefixes map[string]string // known without being declared; keys have no ":"
-}
-
-// Bindings are the parameters of a request, by name without "?". Each variable
-// stands for its term everywhere in the request, subqueries and templates
-// included. A variable that is absent, or bound to the zero term, is an ordinary
-// one.
-type Bindings map[string]rdf.Term
-
-// check refuses a name with its sigil. Ignoring it would leave the variable free
-// to match anything.
-func (b Bindings) check() error {
-	for name := range b {
-		if strings.HasPrefix(name, "?") || strings.HasPrefix(name, "$") {
-			return fmt.Errorf("the binding %q names no variable: write it as %q", name, name[1:])
-		}
-	}
-	return nil
 }
 
 // RunOptions are the settings of one run.
@@ -111,11 +92,7 @@ func Prepare(text string, o Options) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Query{parsed: parsed, variables: make([]string, len(parsed.Vars))}
-	for i, v := range parsed.Vars {
-		q.variables[i] = string(v)
-	}
-	return q, nil
+	return &Query{parsed: parsed, variables: names(parsed.Vars)}, nil
 }
 
 // Form returns the query's form.

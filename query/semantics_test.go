@@ -65,7 +65,6 @@ func TestQueriesFollowTheSpecification(t *testing.T) {
 		{name: "a parameter reaches into inner filters", query: `SELECT ?s { { ?s :age ?a FILTER(?a > ?least) } }`, options: with("least", rdf.Integer(26)), want: "ann"},
 		{name: "a parameter names a graph", query: `SELECT ?o { GRAPH ?g { :ann :likes ?o } }`, options: with("g", iri("g1")), want: "tea"},
 		{name: "a parameter is text, whatever it holds", query: `ASK { ?s :mail ?m }`, options: with("m", rdf.String(`" } #`)), want: "false"},
-		{name: "a zero parameter is a variable", query: `SELECT ?s { ?s :age 30 }`, options: with("s", rdf.Term{}), want: "ann"},
 	}
 	view(t, storeOf(t, people), func(tx *graph.Tx) {
 		for _, c := range cases {

@@ -45,7 +45,11 @@ func TestUpdates(t *testing.T) {
 		{`MOVE :g TO :g ; DROP SILENT GRAPH :h ; CREATE SILENT GRAPH :g ; COPY SILENT :h TO :g ; LOAD SILENT :far`, untouched},
 	} {
 		store := memoryStore(t, []string{before})
-		if err := apply(t, store, c.update, parameters); err != nil {
+		var o RunOptions
+		if strings.Contains(c.update, "?into") {
+			o = parameters
+		}
+		if err := apply(t, store, c.update, o); err != nil {
 			t.Errorf("%s: %v", c.update, err)
 		}
 		if got := contents(t, store); got != c.want {
@@ -113,10 +117,10 @@ func TestLoad(t *testing.T) {
 	}
 }
 
-func TestBindingWithASigilIsRefused(t *testing.T) {
+func TestBindingThatWouldBindNothingIsRefused(t *testing.T) {
 	store := storeOf(t, before)
-	for _, name := range []string{"?s", "$s"} {
-		o := RunOptions{Bindings: Bindings{name: iri("other")}}
+	for name, term := range (Bindings{"?s": iri("other"), "$s": iri("other"), "subj": iri("other"), "s": {}}) {
+		o := RunOptions{Bindings: Bindings{name: term}}
 		if err := apply(t, store, `DELETE WHERE { ?s ?p ?o }`, o); err == nil || contents(t, store) != untouched {
 			t.Errorf("an update with %s gave %v and left %q", name, err, contents(t, store))
 		}

@@ -80,6 +80,9 @@ func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, 
 		return nil, err
 	}
 	options, template := runOptions(query.Bindings{"open": rdf.String(open)}), parseTemplate(s.template)
+	if !slices.Contains(q.Parameters(), "open") {
+		options.Bindings = nil
+	}
 	l, seen, rows, more := newListing(budget), map[rdf.Term]bool{}, 0, false
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {

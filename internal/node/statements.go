@@ -27,7 +27,7 @@ func (s *Statements) Update(ctx context.Context, name string, bindings query.Bin
 	if err != nil {
 		return err
 	}
-	return update.Run(ctx, runOptions(bindings), tx)
+	return update.Run(ctx, runOptions(bindings, update.Parameters()), tx)
 }
 
 // Select runs the SELECT query in the named file.
@@ -65,7 +65,7 @@ func (s *Statements) each(ctx context.Context, name string, bindings query.Bindi
 	if err != nil {
 		return err
 	}
-	for solution, err := range q.Select(ctx, runOptions(bindings), txs...) {
+	for solution, err := range q.Select(ctx, runOptions(bindings, q.Parameters()), txs...) {
 		if err != nil {
 			return err
 		}
@@ -74,8 +74,16 @@ func (s *Statements) each(ctx context.Context, name string, bindings query.Bindi
 	return nil
 }
 
-func runOptions(bindings query.Bindings) query.RunOptions {
-	return query.RunOptions{Bindings: bindings, UnionDefaultGraph: true}
+// runOptions passes on the bindings that a statement uses, since several may
+// share one set, and leaves out each [Optional] that is empty.
+func runOptions(bindings query.Bindings, parameters []string) query.RunOptions {
+	used := query.Bindings{}
+	for _, name := range parameters {
+		if term := bindings[name]; !term.IsZero() {
+			used[name] = term
+		}
+	}
+	return query.RunOptions{Bindings: used, UnionDefaultGraph: true}
 }
 
 func prepared[T any](files fs.FS, cache *sync.Map, name string, prepare func(string, query.Options) (*T, error)) (*T, error) {

@@ -26,6 +26,7 @@ type Query struct {
 	Resources []Node   // of DESCRIBE, with * spelled out
 	Base      string
 	Prefixes  map[string]string // those that the query itself declares
+	Mentioned []Var             // every variable in the text, sorted
 }
 
 // Dataset lists the graphs of FROM and FROM NAMED, or USING and USING NAMED,
@@ -33,7 +34,10 @@ type Query struct {
 type Dataset struct{ Default, Named []rdf.Term }
 
 // Update is a parsed update request. It may have no operations.
-type Update struct{ Operations []Operation }
+type Update struct {
+	Operations []Operation
+	Mentioned  []Var // every variable in the text, sorted
+}
 
 // Operation is one operation of an update request.
 type Operation interface{ isOperation() }

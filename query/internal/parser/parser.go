@@ -9,6 +9,7 @@ package parser
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,6 +106,8 @@ func (p *parser) variable() algebra.Var {
 	p.Next()
 	return v
 }
+
+func (p *parser) mentioned() []algebra.Var { return slices.Sorted(maps.Keys(p.firstSeen)) }
 
 func (p *parser) varOrIRI() algebra.Node {
 	if p.atVar() {

@@ -32,6 +32,7 @@ func (p *parser) query() *algebra.Query {
 	if p.Token.Kind != lex.EOF {
 		p.Expected("the end of the query")
 	}
+	q.Mentioned = p.mentioned()
 	return q
 }
 

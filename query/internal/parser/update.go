@@ -16,6 +16,7 @@ func (p *parser) update() *algebra.Update {
 			p.Expected("';' or the end of the update")
 		}
 	}
+	u.Mentioned = p.mentioned()
 	return u
 }
 
