@@ -26,8 +26,8 @@ const (
 var samples = map[syntax.Format]string{
 	syntax.NTriples: "# é\n<urn:s> <urn:p> \"é\\nb\"@fr .\n<urn:s> <urn:q> _:b .\n",
 	syntax.NQuads:   "<urn:s> <urn:p> \"é\\nb\"@fr .\n\n<urn:s> <urn:q> _:b . # end\n",
-	syntax.Turtle:   "@prefix : <urn:> .\n:s :p '''é\nb'''@fr ;\n  :q [] .\n",
-	syntax.TriG:     "{ <urn:s> <urn:p> '''é\nb'''@fr ;\n  <urn:q> [] }\n",
+	syntax.Turtle:   "@prefix : <urn:> .\n:s :p '''é\\nb'''@fr ;\n  :q [] .\n",
+	syntax.TriG:     "{ <urn:s> <urn:p> '''é\\nb'''@fr ;\n  <urn:q> [] }\n",
 	syntax.RDFXML: "<?xml version='1.0' encoding='utf-8'?>\n" + rdfOpen +
 		"\n<rdf:Description\n rdf:about='urn:s'><p xml:lang='fr'>é\nb</p><q rdf:nodeID='b.'/></rdf:Description>\n</rdf:RDF>\n",
 }
@@ -71,8 +71,8 @@ func TestRead_AsPeopleSaveFiles(t *testing.T) {
 	}
 }
 
-func TestRead_KeepsCRLFThatIsTheAuthors(t *testing.T) {
-	for _, text := range []string{"<urn:s> <urn:p> '''a\r\nb''' .\n", "\r\n<urn:s> <urn:p> '''a\\r\\nb''' .\r\n"} {
+func TestRead_KeepsCRLFInALongString(t *testing.T) {
+	for _, text := range []string{"<urn:s> <urn:p> '''a\r\nb''' .\n", "\r\n<urn:s> <urn:p> '''a\r\nb''' .\r\n"} {
 		if got := mustRead(t, text, syntax.Turtle)[0].Object; got != rdf.String("a\r\nb") {
 			t.Errorf("%q gave %s", text, got)
 		}

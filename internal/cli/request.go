@@ -17,6 +17,7 @@ import (
 	"github.com/base/base/internal/lex"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/query"
 )
 
@@ -89,8 +90,16 @@ func (c *call) readRequestFile(r *request, path string) (err error) {
 			return err
 		}
 	}
-	r.text, err = c.readText(path, requestLimit)
-	return err
+	data, err := c.readInput(path, requestLimit)
+	if err != nil {
+		return err
+	}
+	// Line ends stay as they are, since a long string holds its own.
+	if data, _, err = textfile.Decode(data); err != nil {
+		return fmt.Errorf("%s: %w", r.options.Name, err)
+	}
+	r.text = string(data)
+	return nil
 }
 
 // parseTimeout reads a duration, in which a bare number is seconds.

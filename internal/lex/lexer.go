@@ -78,7 +78,6 @@ type Lexer struct {
 	origin  position // of window[0]
 	starved bool     // a scan looked past the end of window
 	wordEnd int      // offset up to which there is known to be no prefixed name
-	lineEnd string   // the first one outside a string, once seen
 	depth   int
 	added   Expansion
 	err     error
@@ -133,9 +132,6 @@ func (l *Lexer) skipSpace() {
 			switch c := l.window[l.pos]; {
 			case c == '\n' || c == '\r':
 				inComment = false
-				if l.lineEnd == "" {
-					l.lineEnd = lineEndAt(l.window[l.pos:])
-				}
 			case c == '#':
 				inComment = true
 			case c != ' ' && c != '\t' && !inComment:

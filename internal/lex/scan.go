@@ -117,11 +117,7 @@ func (l *Lexer) scanString(start int) (Token, int, *fault) {
 		case c == '\\':
 			i++
 		case c == quote && strings.HasPrefix(l.window[i:], closer):
-			raw := l.window[start+width : i]
-			if width == 3 && strings.Contains(raw, "\r") {
-				raw = strings.ReplaceAll(raw, l.ownLineEnd(i), "\n")
-			}
-			text, bad := decode(raw, start+width)
+			text, bad := decode(l.window[start+width:i], start+width)
 			return Token{Kind: String, Text: text}, i + width, bad
 		case width == 1 && (c == '\n' || c == '\r'):
 			return Token{}, i, &fault{i, "expected " + closer + " to close the string before the end of the line"}
@@ -129,26 +125,6 @@ func (l *Lexer) scanString(start int) (Token, int, *fault) {
 	}
 	l.starved = true
 	return Token{}, len(l.window), &fault{start, "expected " + closer + " to close the string that starts here"}
-}
-
-// ownLineEnd returns how the document's lines end. The same bytes in a long
-// string are the editor's spelling of a line break, not the author's.
-func (l *Lexer) ownLineEnd(stringEnd int) string {
-	if l.lineEnd == "" {
-		l.lineEnd = "\n"
-		if i := strings.IndexAny(l.window[stringEnd:], "\r\n"); i >= 0 {
-			l.lineEnd = lineEndAt(l.window[stringEnd+i:])
-		}
-	}
-	return l.lineEnd
-}
-
-// lineEndAt takes a CR with nothing after it for the start of CRLF.
-func lineEndAt(s string) string {
-	if s == "\r" || strings.HasPrefix(s, "\r\n") {
-		return "\r\n"
-	}
-	return s[:1]
 }
 
 func (l *Lexer) scanAtWord(start int) (Token, int, *fault) {

@@ -57,7 +57,7 @@ var queries = map[string]string{
 	`ASK { FILTER(?a -1*2 < -3 || !?b && ?c NOT IN (TRUE)) }`: `Filter(BGP() Or(Compare(< Arithmetic(?a - Arithmetic(1 * 2)) -3), And(Unary(! ?b), In(?c true true))))`,
 	`ASK { _:a :p 1 FILTER EXISTS {} _:a :q 2 }`:              `Filter(BGP(?._:ba :p 1, ?._:ba :q 2) Exists(BGP()))`,
 	`ASK { ?\u0061 :\u0070 "\\u0041" }`:                       `BGP(?a :p \u0041)`,
-	"\uFEFFASK\r\n{ ?s :p '''a\r\nb''' }":                     "BGP(?s :p a\nb)",
+	"\uFEFFASK\r\n{ ?s :p '''a\r\nb''' }":                     "BGP(?s :p a\r\nb)",
 	`SELECT * { ?b ^:p ?a MINUS { ?c :p [] } } VALUES ?d {1}`: `Project(Join(Minus(BGP(?a :p ?b) BGP(?c :p ?._:a3)), Values(?d 1)) ?b, ?a, ?d)`,
 	`SELECT ?a ?a {} OFFSET 1 LIMIT 99999999999999999999`:     `Slice(Project(BGP() ?a) 1 9223372036854775807)`,
 	`SELECT DISTINCT ?k (SUM(?o) AS ?n) {} GROUP BY (STR(?s) AS ?k) HAVING (COUNT(*)) ORDER BY DESC(?n)`: `Distinct(Project(OrderBy(Extend(Filter(` +
