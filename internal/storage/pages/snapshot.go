@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -53,7 +52,7 @@ func openGeneration(dir, name string) (*Snapshot, error) {
 			return nil, err
 		}
 	}
-	if err := s.verifyManifest(); err != nil {
+	if err := verifyManifest(s.path, s.root.tables); err != nil {
 		return nil, err
 	}
 	// Badger cannot open read-only on Windows, or where folders cannot be locked
@@ -65,19 +64,6 @@ func openGeneration(dir, name string) (*Snapshot, error) {
 	}
 	s.txn = s.db.NewTransaction(false)
 	return s, nil
-}
-
-func (s *Snapshot) verifyManifest() error {
-	path := filepath.Join(s.path, badger.ManifestFilename)
-	stored, err := readRegular(path)
-	if err != nil {
-		return unreadable(err)
-	}
-	expected, err := manifest(s.root.tables)
-	if err == nil && !bytes.Equal(stored, expected) {
-		return Damaged(path + " does not list this generation's tables")
-	}
-	return err
 }
 
 // openPrivately opens links to the tables in a temporary folder, where Badger

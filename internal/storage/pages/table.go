@@ -8,10 +8,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/dgraph-io/badger/v4/pb"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
-	"google.golang.org/protobuf/proto"
 )
 
 const (
@@ -98,20 +96,4 @@ func (t *tableInfo) verifyTail(generation string, buffer []byte) error {
 		return Damaged(path + " fails its checksum")
 	}
 	return nil
-}
-
-// manifest returns the Badger MANIFEST file that lists tables.
-func manifest(tables []tableInfo) ([]byte, error) {
-	var set pb.ManifestChangeSet
-	for _, t := range tables {
-		set.Changes = append(set.Changes, &pb.ManifestChange{Id: t.id, Op: pb.ManifestChange_CREATE, Level: badgerLevel})
-	}
-	changes, err := proto.Marshal(&set)
-	if err != nil {
-		return nil, fmt.Errorf("encoding Badger's manifest: %w", err)
-	}
-	const header = "Bdgr\x00\x00\x00\x08" // magic, no external version, Badger format 8
-	out := binary.BigEndian.AppendUint32([]byte(header), uint32(len(changes)))
-	out = binary.BigEndian.AppendUint32(out, crc32.Checksum(changes, y.CastagnoliCrcTable))
-	return append(out, changes...), nil
 }
