@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -64,33 +63,6 @@ func openGeneration(dir, name string) (*Snapshot, error) {
 	}
 	s.txn = s.db.NewTransaction(false)
 	return s, nil
-}
-
-// openPrivately opens links to the tables in a temporary folder, where Badger
-// may write its lock and logs. With no compactors it leaves the tables alone.
-func (s *Snapshot) openPrivately() (err error) {
-	if s.private, err = os.MkdirTemp("", "base-snapshot-"); err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, os.RemoveAll(s.private))
-		}
-	}()
-	for i := range s.root.tables {
-		if err := linkOrCopy(s.root.tables[i].path(s.path), s.root.tables[i].path(s.private)); err != nil {
-			return err
-		}
-	}
-	listing, err := manifest(s.root.tables)
-	if err != nil {
-		return err
-	}
-	if err := writeNew(filepath.Join(s.private, badger.ManifestFilename), listing); err != nil {
-		return err
-	}
-	s.db, err = badger.Open(badgerOptions(s.private))
-	return err
 }
 
 func badgerOptions(path string) badger.Options {
