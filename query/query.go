@@ -8,6 +8,7 @@ package query
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/query/internal/algebra"
@@ -50,6 +51,15 @@ type RunOptions struct {
 	MemoryLimit int64
 	// AllowLoad lets LOAD read local files. It never reaches the network.
 	AllowLoad bool
+	// Now is the value of NOW(). If it is zero, that is when the run starts.
+	Now time.Time
+}
+
+func (o RunOptions) now() time.Time {
+	if o.Now.IsZero() {
+		return time.Now()
+	}
+	return o.Now
 }
 
 func (o RunOptions) memoryLimit() int64 {

@@ -88,6 +88,7 @@ func (q *Query) Explain(ctx context.Context, o RunOptions, txs ...*graph.Tx) (te
 type run struct {
 	*Query
 	bindings Bindings
+	now      time.Time
 	data     *dataset.Dataset
 	plan     *plan.Plan
 	counts   map[*plan.Step]*int64
@@ -108,7 +109,7 @@ func (q *Query) with(ctx context.Context, o RunOptions, txs []*graph.Tx, forms [
 	d := dataset.New(tx, budget.Start(ctx, o.memoryLimit()), o.UnionDefaultGraph)
 	defer d.Budget.Close()
 	d.Restrict(q.parsed.Dataset)
-	return do(&run{Query: q, bindings: o.Bindings, data: d})
+	return do(&run{Query: q, bindings: o.Bindings, now: o.now(), data: d})
 }
 
 // solve plans the query's pattern and yields its solutions.
@@ -119,5 +120,5 @@ func (r *run) solve(outputs []algebra.Var, yield func(eval.Solution) bool) (err 
 	if err != nil {
 		return err
 	}
-	return eval.Run(r.plan, r.data, eval.Options{Base: r.parsed.Base, Now: time.Now(), Counts: r.counts}, yield)
+	return eval.Run(r.plan, r.data, eval.Options{Base: r.parsed.Base, Now: r.now, Counts: r.counts}, yield)
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"testing"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -60,6 +61,7 @@ func TestQueriesFollowTheSpecification(t *testing.T) {
 		{name: "service silent is one empty solution", query: `SELECT ?s { ?s :age 30 SERVICE SILENT :far { ?s ?p ?o } }`, want: "ann"},
 		{name: "construct skips repeats and bad triples", query: `CONSTRUCT { ?s a :Person . ?a :of ?s . ?s :p ?no } { ?s :knows [] ; :age ?a FILTER(?s = :cy) }`, want: "cy http://www.w3.org/1999/02/22-rdf-syntax-ns#type Person"},
 		{name: "describe follows blank nodes", query: `DESCRIBE ?s { ?s :mail [] }`, want: "_ town Leeds, bob age 25, bob home _, bob knows cy, bob mail bob@"},
+		{name: "now is the caller's", query: `SELECT (YEAR(NOW()) AS ?y) {}`, options: RunOptions{Now: time.Date(1999, 1, 2, 0, 0, 0, 0, time.UTC)}, want: "1999"},
 		{name: "a parameter is projected", query: `SELECT ?s ?a { ?s :age ?a }`, options: with("s", iri("bob")), want: "bob 25"},
 		{name: "a parameter reaches into subqueries", query: `SELECT ?n { { SELECT (COUNT(*) AS ?n) { ?s :knows ?o } } }`, options: with("s", iri("cy")), want: "2"},
 		{name: "a parameter reaches into inner filters", query: `SELECT ?s { { ?s :age ?a FILTER(?a > ?least) } }`, options: with("least", rdf.Integer(26)), want: "ann"},

@@ -34,6 +34,6 @@ func (u *Update) Run(ctx context.Context, o RunOptions, tx *graph.Tx) error {
 		return err
 	}
 	return update.Run(ctx, u.parsed, update.Options{
-		Parameters: o.Bindings, UnionDefaultGraph: o.UnionDefaultGraph, MemoryLimit: o.memoryLimit(), AllowLoad: o.AllowLoad,
+		Parameters: o.Bindings, UnionDefaultGraph: o.UnionDefaultGraph, MemoryLimit: o.memoryLimit(), AllowLoad: o.AllowLoad, Now: o.now(),
 	}, (*storage.Tx)(tx))
 }

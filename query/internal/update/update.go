@@ -24,19 +24,19 @@ type Options struct {
 	UnionDefaultGraph bool
 	MemoryLimit       int64 // for each operation
 	AllowLoad         bool
+	Now               time.Time
 }
 
 type runner struct {
 	Options
 	tx     *storage.Tx
-	now    time.Time
 	blanks map[rdf.Term]rdf.Term // the fresh nodes for the labels of INSERT DATA
 }
 
 // Run applies each operation in turn. After an error the transaction holds part
 // of the request, and must not be committed.
 func Run(ctx context.Context, u *algebra.Update, o Options, tx *storage.Tx) error {
-	r := &runner{Options: o, tx: tx, now: time.Now(), blanks: map[rdf.Term]rdf.Term{}}
+	r := &runner{Options: o, tx: tx, blanks: map[rdf.Term]rdf.Term{}}
 	for _, operation := range u.Operations {
 		if err := r.run(ctx, operation); err != nil {
 			return err
@@ -129,7 +129,7 @@ func (r *runner) modify(d *dataset.Dataset, o *algebra.Modify) error {
 		}
 	}
 	toDelete, toInsert := collect(&deleted), collect(&inserted)
-	err = eval.Run(p, d, eval.Options{Now: r.now}, func(s eval.Solution) bool {
+	err = eval.Run(p, d, eval.Options{Now: r.Now}, func(s eval.Solution) bool {
 		return deleting.Fill(s, toDelete) && inserting.Fill(s, toInsert)
 	})
 	if err != nil {
