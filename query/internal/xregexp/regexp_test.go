@@ -152,9 +152,13 @@ func BenchmarkMatch10000Notes(b *testing.B) {
 			notes[i] += words[r.IntN(len(words))] + " "
 		}
 	}
-	for _, pattern := range []string{`oauth token (vault|retry)`, `deploy schema.*lock timeout`, `^cache`, `\d{4}`} {
+	for _, pattern := range []string{`oauth token (vault|retry)`, `deploy schema.*lock timeout`, `^cache`, `kubernetes`, `\d{4}`} {
 		re := mustCompile(b, pattern, "i")
-		for name, match := range map[string]func(string) bool{"ours": re.Match, "regexp": re.re.MatchString} {
+		unfiltered, noAutomaton := mustCompile(b, pattern, "i"), mustCompile(b, pattern, "i")
+		unfiltered.filter, noAutomaton.automaton = prefilter{}, nil
+		for name, match := range map[string]func(string) bool{
+			"ours": re.Match, "no-prefilter": unfiltered.Match, "no-automaton": noAutomaton.Match, "regexp": re.re.MatchString,
+		} {
 			b.Run(pattern+"/"+name, func(b *testing.B) {
 				for b.Loop() {
 					for _, note := range notes {
