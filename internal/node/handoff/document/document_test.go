@@ -105,23 +105,7 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 		if strings.Count(got, "Potential secret found") != 1 || !strings.Contains(got, "in Evidence / Artifacts (line 35)") || strings.Contains(got, random[:8]) {
 			t.Errorf("%s: %s", form, got)
 		}
-	}
-	for _, text := range []string{
-		"postgres://admin:hunter2.prod@db/x", "password=correct.horse.battery", "DB_PASSWORD=Password_Admin", "password=k8sadmin", "password=Sha256Rocks",
-		"API_KEY=SG.abcdEFGHijklMNOPqrstuv.abcdEFGHijklMNOP", "Authorization: Basic YWRtaW46aHVudGVyMg==",
-	} {
-		if got := Check(with(Context, text), nil); len(got) != 1 || !strings.HasPrefix(got[0], "Potential secret") {
-			t.Errorf("%s: %q", text, got)
-		}
-	}
-	for _, text := range []string{
-		"qa_pass: TASK-123", "Authorization: Basic authentication", "**Password:** `auth/oauth2.go` handles it",
-		"Send a bearer token.", "Bearer authentication is on.", "export GH_TOKEN=$TOKEN", "password=<yours>", "token = lexer.next()", "max_token=4096",
-		"The private key is in the vault.", "sk-learn-pipeline-configuration-notes", "api_key=os.environ['KEY1']",
-		"connect(password=self.password)", "login(password=password_hash)", "password=required", "The DB password: base64-encoded.",
-		"Password: 1Password item", "password: argon2id", "cancellationToken = cts2.Token", "postgres://postgres:postgres@localhost/test", "first_pass=complete",
-	} {
-		expect(t, text, Check(with(Context, text), nil))
+		expect(t, form, Check(Redacted(text), nil))
 	}
 }
 

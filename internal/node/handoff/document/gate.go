@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/base/base/internal/text/secret"
 )
 
 // UnknownPath starts the violation for evidence that cannot be found.
@@ -16,8 +18,8 @@ const UnknownPath = "Referenced file not found: "
 // secret. The function known says whether a path cited as evidence exists; with
 // nil, evidence is not checked.
 func Check(text string, known func(path string) bool) []string {
-	secrets := findSecrets(text)
-	d := Parse(redact(text, secrets))
+	secrets := secret.Find(text)
+	d := Parse(masked(text, secrets))
 
 	var violations []string
 	for _, fault := range d.frontFaults {
