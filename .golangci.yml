@@ -21,6 +21,8 @@ linters:
       forbid:
         - pattern: ^os\.Exit$
           msg: return an error, so that stores are closed; only cmd/base exits
+        - pattern: ^os\.(Getenv|LookupEnv|UserHomeDir)$
+          msg: only a front reads the environment; pass it down in app.Caller
     misspell:
       mode: restricted
     nolintlint:
@@ -148,8 +150,22 @@ linters:
             - github.com/base/base/internal/text
             - github.com/base/base/internal/git
             - github.com/base/base/internal/lex
+        fronts:
+          files:
+            - "${base-path}/internal/cli/**"
+            - "${base-path}/internal/mcp/**"
+            - "${base-path}/internal/web/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/base/base/internal/storage, desc: a front goes through internal/app}
+            - {pkg: github.com/base/base/internal/tiers, desc: a front goes through internal/app}
+            - {pkg: github.com/base/base/sessionstart, desc: a front goes through internal/app}
+            - {pkg: github.com/base/base/tiers, desc: a front goes through internal/app}
   exclusions:
     rules:
+      - path: ^(cmd/base|internal/(cli|test)|tiers)/
+        text: reads the environment
+        linters: [forbidigo]
       - path: (^cmd/base/main\.go|_test\.go)$
         linters: [forbidigo]
 

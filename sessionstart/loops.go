@@ -23,7 +23,7 @@ func (c *composer) readLoops(ctx context.Context, reading []*tiers.Tier) {
 	var group sync.WaitGroup
 	for i, tier := range reading {
 		group.Go(func() {
-			results[i], errs[i] = within(ctx, patienceFor(tier), func(ctx context.Context) (tierLoops, error) {
+			results[i], errs[i] = within(ctx, timeoutFor(tier), func(ctx context.Context) (tierLoops, error) {
 				return c.readTier(ctx, tier)
 			})
 		})

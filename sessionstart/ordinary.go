@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	ownPatience    = time.Second     // for each of the user's signals
-	allOwnPatience = 2 * time.Second // for all of them together
+	ownTimeout    = time.Second     // for each of the user's signals
+	allOwnTimeout = 2 * time.Second // for all of them together
 )
 
 // addSignals fits the open loops, and gives what room they leave to the
@@ -49,21 +49,21 @@ type reading struct {
 // limit, and then the user's in turn, so that they share one memory limit.
 func (c *composer) readAll(ctx context.Context, signals []*signal) []reading {
 	readings := make([]reading, len(signals))
-	read := func(i int, patience time.Duration) {
+	read := func(i int, limit time.Duration) {
 		r := &readings[i]
-		r.block, r.err = within(ctx, patience, func(ctx context.Context) (*block, error) { return c.readSignal(ctx, signals[i]) })
+		r.block, r.err = within(ctx, limit, func(ctx context.Context) (*block, error) { return c.readSignal(ctx, signals[i]) })
 	}
 	var group sync.WaitGroup
 	for i, s := range signals {
 		if !s.own {
-			group.Go(func() { read(i, tierPatience) })
+			group.Go(func() { read(i, tierTimeout) })
 		}
 	}
 	group.Wait()
-	deadline := time.Now().Add(allOwnPatience)
+	deadline := time.Now().Add(allOwnTimeout)
 	for i, s := range signals {
 		if s.own {
-			read(i, max(0, min(ownPatience, time.Until(deadline))))
+			read(i, max(0, min(ownTimeout, time.Until(deadline))))
 		}
 	}
 	return readings

@@ -75,7 +75,9 @@ func TestMCPMarksTheToolsThatOnlyRead(t *testing.T) {
 			readOnly = append(readOnly, tool.Name)
 		}
 	}
-	want := []string{"brief", "fork_list", "fork_show", "handoff_list", "handoff_show", "note_list", "query", "reminder_list"}
+	want := strings.Fields(`brief fork_history fork_list fork_show handoff_history handoff_list handoff_resume handoff_rulings handoff_show
+		handoff_validate lock_list nexus_list nexus_render nexus_report nexus_template nexus_validate note_list packet_status plan_show
+		query reminder_list task_list`)
 	if !slices.Equal(readOnly, want) {
 		t.Errorf("got %v", readOnly)
 	}
@@ -109,6 +111,44 @@ func TestMCPSharesTheGraphWithTheCommandLine(t *testing.T) {
 	c.wants("note_resolve", `{"slug": "from-the-shell"}`, "resolved")
 	if brief := c.shell("brief"); !strings.Contains(brief, "0 open handoffs, 0 open forks, 0 due reminders") {
 		t.Errorf("the shell sees:\n%s", brief)
+	}
+}
+
+func TestMCPReachesTheOtherWaysToHandOff(t *testing.T) {
+	c := newMCPClient(t)
+	c.wants("task_add", `{"text": "Parse the rates"}`, "Task 1 added")
+	c.wants("handoff_mirror", `{}`, "HANDOFF.md created")
+	c.wants("task_start", `{"slug": "1"}`, "started")
+	c.wants("plan_set", `{"summary": "Charge VAT"}`, "Charge VAT")
+	c.shell("handoff", "mirror", "--check") // it has followed the ledger
+	c.wants("lock_claim", `{"name": "vat", "agent": "one"}`, "claimed")
+	c.wants("lock_claim", `{"name": "vat", "agent": "two"}`, "error: held by 'one'")
+	c.wants("nexus_record", `{"text": "status: done"}`, "error: base nexus template")
+
+	c.wants("packet_write", `{"summary": "Half done"}`, "Packet written")
+	c.wants("brief", `{}`, "Summary: Half done")
+	c.wants("packet_show", `{}`, "summary: Half done")
+	c.wants("packet_status", `{}`, "already consumed")
+
+	c.wants("handoff_create", `{"slug": "vat", "summary": "Rates parse.", "context": "EU only.", "decisions": "- [operator-ruled] No floats.",
+		"next_steps": "1. Round.", "pending": "None.", "verification": "Run the tests.", "evidence": "The log."}`, "registered")
+	c.wants("handoff_resume", `{}`, `"settled":["No floats."]`)
+	c.wants("handoff_retract", `{"text": "floats"}`, "retracted")
+	c.wants("handoff_rulings", `{}`, `{"items":[]}`)
+}
+
+func TestMCPToolListIsCheapToRead(t *testing.T) {
+	const bytesForEach = 330 // on average, of what a host shows a model
+	size, count := 0, 0
+	for tool, err := range newMCPClient(t).session.Tools(t.Context(), nil) {
+		schema, marshalErr := json.Marshal(tool.InputSchema)
+		if err != nil || marshalErr != nil {
+			t.Fatal(err, marshalErr)
+		}
+		size, count = size+len(tool.Name)+len(tool.Description)+len(schema), count+1
+	}
+	if t.Logf("%d tools in %d bytes", count, size); size > count*bytesForEach {
+		t.Errorf("%d tools take %d bytes", count, size)
 	}
 }
 

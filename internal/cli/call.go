@@ -9,6 +9,8 @@ import (
 
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
+
+	"github.com/base/base/internal/app"
 )
 
 // call is one run of a command.
@@ -25,7 +27,8 @@ type call struct {
 	global, json bool   // -g, --json
 	store        string // --store
 
-	opened    openedTiers
+	app       *app.App            // unless the command is noApp
+	texts     map[string][]string // the prose flags, expanded
 	stdinUsed bool
 }
 
@@ -36,6 +39,10 @@ func (c *call) arg(i int) string {
 	}
 	return ""
 }
+
+func (c *call) one() app.One { return app.One{Slug: c.arg(0)} }
+
+func (c *call) listing() app.Listing { return app.Listing{All: c.Bool("all")} }
 
 // isTerminal reports whether one of the process's streams is a terminal.
 func isTerminal(stream any) bool {

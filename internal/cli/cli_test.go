@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/base/base/internal/mcp"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -27,8 +29,8 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 			if cmd.find(verb.word()) != verb {
 				t.Errorf("%s is registered twice", verb.typed())
 			}
-			if !verb.hidden && (cmd.name == "") != (verb.category != 0) {
-				t.Errorf("%s: top-level commands, and no others, have a category", verb.typed())
+			if !verb.hidden && (cmd.name == "") != (verb.heading != "") {
+				t.Errorf("%s: top-level commands, and no others, have a heading", verb.typed())
 			}
 			check(verb)
 		}
@@ -36,11 +38,23 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	check(commandTree())
 }
 
+func TestEveryDailyCommandHasATool(t *testing.T) {
+	tools := mcp.ToolNames()
+	for _, topic := range topics() {
+		for _, cmd := range topic.commands {
+			tool := strings.NewReplacer(" ", "_", "-", "_").Replace(cmd.name)
+			if daily := topic.heading == everyDay || topic.heading == otherWays; daily && cmd.run != nil && !slices.Contains(tools, tool) {
+				t.Errorf("%s has no tool: add %s to the table in internal/mcp/tools.go", cmd.typed(), tool)
+			}
+		}
+	}
+}
+
 // try runs a line against a small tree and returns all that it printed, then its exit code.
 func try(t *testing.T, stdin string, action func(*call) error, words ...string) string {
 	t.Helper()
-	verb := &command{name: "pet add", args: "NAME [AGE]", run: action, flags: flags(
-		listFlag("trick", ""), stringFlag("note", ""), intFlag("legs", 4, ""))}
+	verb := &command{name: "pet add", args: "NAME [AGE]", run: action, prose: true, noApp: true, flags: flags(
+		listFlag("trick", "`TEXT`"), stringFlag("note", "`TEXT`"), intFlag("legs", 4, ""))}
 	root := &command{verbs: []*command{{name: "pet", aliases: []string{"p"}, verbs: []*command{verb}}}}
 	var printed strings.Builder
 	c := &call{process: process{stdin: strings.NewReader(stdin), stderr: &printed}, ctx: t.Context(), out: bufio.NewWriter(&printed)}
@@ -57,15 +71,8 @@ func TestCommandLines(t *testing.T) {
 		t.Fatal(err)
 	}
 	echo := func(c *call) error {
-		note, err := c.prose("note")
-		if err != nil {
-			return err
-		}
-		tricks, err := c.proseList("trick")
-		if err == nil {
-			c.say("%v %q %q %q", c.global, c.args, note, tricks)
-		}
-		return err
+		c.say("%v %q %q %q", c.global, c.args, c.String("note"), c.StringSlice("trick"))
+		return nil
 	}
 	const seeHelp = "\nhint: see base pet add --help\n2"
 	for line, want := range map[string]string{

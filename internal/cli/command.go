@@ -11,14 +11,13 @@ import (
 
 // command is a command, or with no run function a group of them.
 type command struct {
-	name     string   // in full: "handoff" or "handoff list"
-	aliases  []string // for the last word of the name
-	category category // where the top-level help lists it; verbs need none
-	summary  string   // one short line, with no full stop
-	details  string   // more for --help, already wrapped
-	args     string   // "SLUG [DAYS]", "FILE...": also sets how many are accepted
-	example  string   // one command a line
-	flags    []cli.Flag
+	name    string   // in full: "handoff" or "handoff list"
+	aliases []string // for the last word of the name
+	summary string   // one short line, with no full stop
+	details string   // more for --help, already wrapped
+	args    string   // "SLUG [DAYS]", "FILE...": also sets how many are accepted
+	example string   // one command a line
+	flags   []cli.Flag
 
 	exclusive []string // flags of which at most one may be given
 	mainFlag  string   // the flag that a stray argument was probably meant for
@@ -26,58 +25,16 @@ type command struct {
 
 	hidden    bool // left out of help and completions
 	bareStore bool // takes --store
+	prose     bool // each TEXT, flag or argument, may be @FILE or -
+	noApp     bool // needs no tiers, or finds its own
 	isHook    bool // runs despite a faulty line, and exits 0 unless exitWith chose a code
 
 	run      func(*call) error
 	complete func(*call) []string // candidates for its first argument, if it has any
 
-	verbs []*command // filled in by commandTree
-}
-
-// category is a heading of the top-level help, in the order shown.
-type category int
-
-const (
-	everyday category = iota + 1
-	setup
-	moreHandoffs
-	graphData
-	upkeep
-	integration
-)
-
-var registered []func() []*command
-
-// register adds commands. Call it from init; any file may add a verb to any group.
-func register(commands func() []*command) {
-	registered = append(registered, commands)
-}
-
-func commandTree() *command {
-	root := &command{
-		summary: "remember where a coding agent's work was left",
-		example: "base scaffold\nbase install\nbase handoff create --doc notes/checkout.md\nbase brief",
-	}
-	var verbs []*command
-	for _, commands := range registered {
-		for _, cmd := range commands() {
-			if strings.Contains(cmd.name, " ") {
-				verbs = append(verbs, cmd)
-			} else {
-				root.verbs = append(root.verbs, cmd)
-			}
-		}
-	}
-	for _, verb := range verbs {
-		name, _, _ := strings.Cut(verb.name, " ")
-		group := root.find(name)
-		if group == nil {
-			group = &command{name: name}
-			root.verbs = append(root.verbs, group)
-		}
-		group.verbs = append(group.verbs, verb)
-	}
-	return root
+	// These are filled in by commandTree.
+	heading string
+	verbs   []*command
 }
 
 // word is the last word of the command's name.

@@ -14,16 +14,14 @@ const completeWord = "__complete"
 //go:embed completions
 var completionScripts embed.FS
 
-func init() {
-	register(func() []*command {
-		return []*command{{
-			name: "completion", category: integration, args: "SHELL", noJSON: "a shell script",
-			summary:  "print completions for bash, zsh, fish or powershell",
-			example:  "source <(base completion bash)\nbase completion fish > ~/.config/fish/completions/base.fish",
-			run:      printCompletionScript,
-			complete: func(*call) []string { return []string{"bash", "zsh", "fish", "powershell"} },
-		}}
-	})
+func completionCommands() []*command {
+	return []*command{{
+		name: "completion", args: "SHELL", noApp: true, noJSON: "a shell script",
+		summary:  "print completions for bash, zsh, fish or powershell",
+		example:  "source <(base completion bash)\nbase completion fish > ~/.config/fish/completions/base.fish",
+		run:      printCompletionScript,
+		complete: func(*call) []string { return []string{"bash", "zsh", "fish", "powershell"} },
+	}}
 }
 
 func printCompletionScript(c *call) error {
@@ -46,6 +44,7 @@ func (c *call) complete(root *command, words []string) {
 		return
 	}
 	c.command = line.command
+	defer func() { c.app = nil }() // a warning would garble the line being typed
 	for _, candidate := range c.candidates(line, current) {
 		if strings.HasPrefix(candidate, current) && !plain.HasControl(candidate) {
 			c.say("%s", candidate)
@@ -63,9 +62,9 @@ func (c *call) candidates(line *commandLine, current string) (found []string) {
 		return c.command.verbWords()
 	}
 	// A line that is still being typed may well be wrong; it then has no candidates.
-	_ = c.withFlags(line.flags, func(c *call) error {
+	_ = c.withFlags(line.flags, withApp(func(c *call) error {
 		found = c.command.complete(c)
 		return nil
-	})
+	}))
 	return found
 }

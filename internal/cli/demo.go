@@ -13,14 +13,12 @@ import (
 	"github.com/base/base/internal/text/plain"
 )
 
-func init() {
-	register(func() []*command {
-		return []*command{{
-			name: "demo", category: setup, summary: "see the main job done, in a throwaway home",
-			details: "Runs the real commands in a temporary home and workspace, then deletes both.",
-			example: "base demo", noJSON: "a transcript", run: runDemo,
-		}}
-	})
+func demoCommands() []*command {
+	return []*command{{
+		name: "demo", summary: "see the main job done, in a throwaway home",
+		details: "Runs the real commands in a temporary home and workspace, then deletes both.",
+		example: "base demo", noApp: true, noJSON: "a transcript", run: runDemo,
+	}}
 }
 
 // demoStep is one command, with a remark before it and the document it needs.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -15,11 +16,8 @@ const (
 	exitUsage  = 2
 )
 
-// usageError is a command line that makes no sense, as against a refused request.
-type usageError struct{ error }
-
 func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
+	return app.Usagef(format, args...)
 }
 
 // conflict refuses two things on one line that cannot both be honoured.
@@ -41,9 +39,9 @@ func (c *call) report(err error) int {
 		return int(chosen)
 	}
 	code := exitFailed
-	if _, ok := errors.AsType[usageError](err); ok {
+	if _, ok := errors.AsType[app.UsageError](err); ok {
 		code = exitUsage
-		if plain.HintOf(err) == "" {
+		if app.Hint(err) == "" {
 			err = plain.WithHint(err, "see "+c.command.typed()+" --help")
 		}
 	} else if errors.Is(err, context.Canceled) {
@@ -65,18 +63,12 @@ func (c *call) warnf(format string, args ...any) {
 	c.warn(fmt.Errorf(format, args...))
 }
 
-func (c *call) warnAll(warnings []string) {
-	for _, warning := range warnings {
-		c.warnf("%s", warning)
-	}
-}
-
 func (c *call) complain(prefix string, err error) {
 	var text strings.Builder
 	for _, cause := range causes(err) {
 		text.WriteString(prefix + plain.OneLine(cause.Error()) + "\n")
 	}
-	if hint := plain.HintOf(err); hint != "" {
+	if hint := app.Hint(err); hint != "" {
 		text.WriteString("hint: " + plain.OneLine(hint) + "\n")
 	}
 	_ = c.out.Flush()                          // keeps the two streams in order; run reports a failure

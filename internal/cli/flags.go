@@ -22,7 +22,7 @@ func intFlag(name string, value int, usage string) cli.Flag {
 	return &cli.IntFlag{Name: name, Value: value, Base: 10, Usage: usage}
 }
 
-// listFlag may be repeated. Read it with StringSlice or proseList.
+// listFlag may be repeated.
 func listFlag(name, usage string) cli.Flag {
 	return &cli.StringSliceFlag{Name: name, Usage: usage, KeepSpace: true}
 }

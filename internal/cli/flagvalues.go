@@ -19,7 +19,6 @@ type flagValues interface {
 	IsSet(name string) bool
 	Bool(name string) bool
 	Int(name string) int
-	Duration(name string) time.Duration
 	String(name string) string
 	StringSlice(name string) []string
 }
@@ -27,7 +26,7 @@ type flagValues interface {
 // withFlags has urfave/cli read the flags' values, then runs action.
 func (c *call) withFlags(flags []string, action func(*call) error) error {
 	var result error
-	app := &cli.App{
+	parser := &cli.App{
 		Name:                      "base",
 		Flags:                     c.command.allFlags(),
 		HideHelp:                  true,
@@ -44,7 +43,7 @@ func (c *call) withFlags(flags []string, action func(*call) error) error {
 			return nil
 		},
 	}
-	if err := app.RunContext(c.ctx, append([]string{"base"}, flags...)); err != nil {
+	if err := parser.RunContext(c.ctx, append([]string{"base"}, flags...)); err != nil {
 		return badFlagValue(err)
 	}
 	return result

@@ -1,31 +1,29 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"strconv"
-	"strings"
+	"slices"
 	"time"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/text/plain"
 )
 
-func init() { register(handoffCommands) }
-
 func handoffCommands() []*command {
-	commands := []*command{{
-		name: "handoff", category: everyday, summary: "say where a project's work was left; one is open at a time",
+	return slices.Concat([]*command{{
+		name: "handoff", summary: "say where a project's work was left; one is open at a time",
 		details: "A new handoff archives the project's open one. For side-work, use base fork.",
-	}, {
-		name: "fork", category: everyday, summary: "keep side-work in view; any number are open",
-	}, {
+	}, createHandoffCommand()}, resumeCommands(), lifecycleCommands(handoff.Handoff, "checkout"), []*command{{
 		name: "handoff to-fork", args: "SLUG", summary: "turn a handoff into a fork, and reopen the one it displaced",
 		example: "base handoff to-fork dark-mode", complete: completeSlugs(handoff.Handoff, false),
-		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) { return s.ToFork(c.ctx, c.arg(0)) }),
-	}}
-	commands = append(commands, lifecycleCommands(handoff.Handoff, "checkout")...)
-	return append(commands, lifecycleCommands(handoff.Fork, "dark-mode")...)
+		run: func(c *call) error { return c.tell(c.app.HandoffToFork(c.ctx, c.one())) },
+	}}, chainCommands(), []*command{mirrorCommand()})
+}
+
+func forkCommands() []*command {
+	group := &command{name: "fork", summary: "keep side-work in view; any number are open"}
+	return append([]*command{group, createForkCommand()}, lifecycleCommands(handoff.Fork, "dark-mode")...)
 }
 
 // lifecycleCommands are the verbs that handoffs and forks share.
@@ -53,22 +51,21 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 		name: noun + " snooze", args: "SLUG [DAYS]", summary: "hide a " + noun + " for some days",
 		flags:   flags(stringFlag("days", daysHelp)),
 		example: example("snooze") + " 7", complete: completeSlugs(kind, false),
-		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) {
-			days, err := snoozeDays(c)
-			if err != nil {
-				return nil, err
+		run: func(c *call) error {
+			if (len(c.args) > 1) == c.IsSet("days") {
+				return usagef("give the days once: %s %s 7", c.command.typed(), plain.Quote(c.arg(0)))
 			}
-			return s.Snooze(c.ctx, kind, c.arg(0), days)
-		}),
+			return c.tell(c.app.Items(kind).Snooze(c.ctx, c.snooze()))
+		},
 	}, {
 		name: noun + " archive", args: "SLUG", summary: "stop a " + noun + " surfacing, and keep it",
 		example: example("archive"), complete: completeSlugs(kind, false),
-		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) { return s.Archive(c.ctx, kind, c.arg(0)) }),
+		run: func(c *call) error { return c.tell(c.app.Items(kind).Archive(c.ctx, c.one())) },
 	}, {
 		name: noun + " unarchive", args: "SLUG", summary: reopens,
 		example: example("unarchive"), complete: completeSlugs(kind, true),
-		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) { return s.Unarchive(c.ctx, kind, c.arg(0)) }),
-	}}
+		run: func(c *call) error { return c.tell(c.app.Items(kind).Unarchive(c.ctx, c.one())) },
+	}, historyCommand(kind, sample)}
 }
 
 const (
@@ -76,45 +73,8 @@ const (
 	daysHelp = "the `DAYS`, as 7 or 7d, if not given as an argument"
 )
 
-func (c *call) handoffs() (handoff.Service, error) {
-	set, err := c.tiers()
-	return handoff.Service{Tiers: set, Global: c.global, Now: c.now}, err
-}
-
-// changeBy makes a command of a write, printing what it did.
-func changeBy(write func(*call, handoff.Service) (*handoff.Change, error)) func(*call) error {
-	return func(c *call) error {
-		service, err := c.handoffs()
-		if err != nil {
-			return err
-		}
-		change, err := write(c, service)
-		if err != nil {
-			return err
-		}
-		defer c.warnAll(change.Warnings)
-		return c.printLines(change, nil)
-	}
-}
-
-func snoozeDays(c *call) (int, error) {
-	if (len(c.args) > 1) == c.IsSet("days") {
-		return 0, usagef("give the days once: %s %s 7", c.command.typed(), plain.Quote(c.arg(0)))
-	}
-	typed := cmp.Or(c.arg(1), c.String("days"))
-	days, err := strconv.Atoi(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), "d"))
-	if err != nil || days < 0 {
-		return 0, plain.WithHint(fmt.Errorf("cannot read '%s' as a number of days", typed), "write 7 or 7d")
-	}
-	return days, nil
-}
-
 func listItems(c *call, kind handoff.Kind) error {
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	items, err := service.List(c.ctx, handoff.Filter{Kind: kind, Project: c.String("project"), ADR: c.String("adr"), All: c.Bool("all")})
+	items, err := c.app.Items(kind).List(c.ctx, app.ItemListing{Listing: c.listing(), Project: c.String("project"), ADR: c.String("adr")})
 	header := []string{"slug", "project", "lane", "status", "tier", "age", "until", "doc"}
 	row := func(item handoff.Item) []string {
 		doc, until := item.Doc, ""
@@ -130,29 +90,16 @@ func listItems(c *call, kind handoff.Kind) error {
 }
 
 func showItem(c *call, kind handoff.Kind) error {
-	service, err := c.handoffs()
+	shown, err := c.app.Items(kind).Show(c.ctx, app.Showing{One: c.one(), Stored: c.Bool("stored")})
 	if err != nil {
 		return err
 	}
-	show := service.Show
-	if c.Bool("stored") {
-		show = service.ShowStored
-	}
-	shown, err := show(c.ctx, kind, c.arg(0))
-	if err != nil {
-		return err
-	}
-	defer c.warnAll(shown.Warnings)
 	return c.print(shown, func() { c.printText(shown.Text) })
 }
 
 func completeSlugs(kind handoff.Kind, archivedToo bool) func(*call) []string {
 	return func(c *call) (slugs []string) {
-		service, err := c.handoffs()
-		if err != nil {
-			return nil
-		}
-		items, _ := service.List(c.ctx, handoff.Filter{Kind: kind, All: archivedToo}) // a fault just leaves no candidates
+		items, _ := c.app.Items(kind).List(c.ctx, app.ItemListing{Listing: app.Listing{All: archivedToo}}) // a fault just leaves no candidates
 		for _, item := range items {
 			slugs = append(slugs, item.Slug)
 		}

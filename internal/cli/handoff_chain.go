@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff"
-	"github.com/base/base/internal/text/plain"
 )
 
-func init() { register(chainCommands) }
-
 func chainCommands() []*command {
-	return []*command{historyCommand(handoff.Handoff, "checkout"), historyCommand(handoff.Fork, "dark-mode"), {
+	return []*command{{
 		name: "handoff rulings", summary: "list the operator's settled rulings, oldest first",
 		flags: flags(
 			stringFlag("search", "only those that contain `TEXT`, in any case"),
@@ -27,7 +25,7 @@ func chainCommands() []*command {
 		name: "handoff retract", args: "TEXT", summary: "withdraw a ruling, so that no later handoff or session gets it",
 		details: "TEXT is the ruling, or words that only it has. To have it hold again, give it to\nhandoff create --settled.",
 		example: "base handoff retract 'stolen card'",
-		run:     retractRuling,
+		run:     func(c *call) error { return c.tell(c.app.Retract(c.ctx, app.Text{Text: c.arg(0)})) },
 	}, {
 		name: "handoff validate", args: "FILE...", summary: "check documents as create does, registering nothing",
 		flags:   flags(boolFlag("no-evidence", "do not look for the cited paths, as for another repository's documents")),
@@ -38,7 +36,9 @@ func chainCommands() []*command {
 		details: "Its newest handoff is left open if the project has none open. It is safe to repeat.",
 		flags:   flags(stringFlag("project", "the project's `NAME` (default: the config's)")),
 		example: "base handoff import .gzkit/handoffs",
-		run:     importHandoffs,
+		run: func(c *call) error {
+			return c.tell(c.app.ImportHandoffs(c.ctx, app.HandoffFolder{Dir: c.arg(0), Project: c.String("project")}))
+		},
 	}}
 }
 
@@ -66,12 +66,8 @@ func printHistory(c *call, kind handoff.Kind) error {
 	if format != "" && format != "tree" && format != "mermaid" {
 		return usagef("--format is tree or mermaid, not '%s'", format)
 	}
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	history, err := service.History(c.ctx, kind, c.arg(0), c.String("project"))
-	switch {
+	links, err := c.app.Items(kind).History(c.ctx, c.choice())
+	switch history := handoff.History(links); {
 	case err != nil:
 		return err
 	case c.json:
@@ -100,27 +96,11 @@ func printReplacedTexts(c *call, history handoff.History) {
 }
 
 func listRulings(c *call) error {
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	rulings, err := service.Rulings(c.ctx, c.String("search"), c.Int("limit"))
+	rulings, err := c.app.ListRulings(c.ctx, app.RulingListing{Search: c.String("search"), Limit: c.Int("limit")})
 	if err != nil && len(rulings) == 0 {
 		return err
 	}
 	return cmp.Or(printRulings(c, rulings), err)
-}
-
-func retractRuling(c *call) error {
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	ruling, err := service.Retract(c.ctx, c.arg(0))
-	if err != nil {
-		return err
-	}
-	return c.printResult(ruling, "Ruling retracted: %s", ruling.Text)
 }
 
 func printRulings(c *call, rulings []handoff.Ruling) error {
@@ -156,12 +136,7 @@ func printJSONLines(c *call, rulings []handoff.Ruling) error {
 }
 
 func validateDocuments(c *call) error {
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	verdicts := service.Validate(c.ctx, c.args, !c.Bool("no-evidence"))
-	var outcome error
+	verdicts, outcome := c.app.ValidateHandoffs(c.ctx, app.Validation{Files: c.args, NoEvidence: c.Bool("no-evidence")})
 	for _, verdict := range verdicts {
 		if !verdict.Valid {
 			outcome = exitWith(exitFailed)
@@ -182,25 +157,4 @@ func validateDocuments(c *call) error {
 		}
 	}
 	return outcome
-}
-
-func importHandoffs(c *call) error {
-	service, err := c.handoffs()
-	if err != nil {
-		return err
-	}
-	result, err := service.Import(c.ctx, c.arg(0), c.String("project"))
-	if err != nil {
-		return err
-	}
-	defer c.warnAll(result.Warnings)
-	if c.json {
-		return c.printJSON(result)
-	}
-	c.say("Imported %s and %s for '%s' (%d already there)",
-		plain.Count(len(result.Handoffs), "handoff"), plain.Count(result.Rulings, "ruling"), result.Project, result.Present)
-	if result.Opened != "" {
-		c.say("open: %s", result.Opened)
-	}
-	return nil
 }

@@ -5,31 +5,33 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff/document"
 )
 
-func init() { register(createCommands) }
-
-func createCommands() []*command {
-	return []*command{{
+func createHandoffCommand() *command {
+	return &command{
 		name: "handoff create", mainFlag: "doc", summary: "register a handoff, archiving the project's open one",
-		details: createHandoffHelp + proseHelp,
-		flags:   slices.Concat(registrationFlags(), handoffFlags(), authoringFlags()),
+		details: createHandoffHelp, prose: true,
+		flags: slices.Concat(registrationFlags(), handoffFlags(), authoringFlags()),
 		example: `base handoff create --doc notes/checkout.md
 base handoff create --slug declined-cards --agent claude --continue \
   --summary "Declined cards now retry once." --context "The gateway limits retries." \
   --decisions "- [operator-ruled] Never retry a stolen card." --next-steps "1. Log each retry." \
   --pending "None." --verification "go test ./..." --evidence @evidence.md`,
-		run: changeBy(createHandoff),
-	}, {
-		name: "fork create", mainFlag: "doc", summary: "register a fork; nothing is archived",
-		flags:   registrationFlags(),
-		example: "base fork create --doc notes/dark-mode.md",
-		run: changeBy(func(c *call, s handoff.Service) (*handoff.Change, error) {
-			return registerDocument(c, s, handoff.Fork)
-		}),
-	}}
+		run: createHandoff,
+	}
+}
+
+func createForkCommand() *command {
+	return &command{
+		name: "fork create", mainFlag: "doc", summary: "register a fork; nothing is archived", prose: true,
+		flags:   append(registrationFlags(), stringFlag("text", "in place of --doc, save `TEXT` as the document; needs --slug")),
+		example: "base fork create --doc notes/dark-mode.md\nbase fork create --slug dark-mode --text 'Add a dark theme.'",
+		run: func(c *call) error {
+			return c.tell(c.app.CreateFork(c.ctx, app.NewFork{Registration: c.registration(), Text: c.String("text")}))
+		},
+	}
 }
 
 func registrationFlags() []cli.Flag {
@@ -44,8 +46,7 @@ func registrationFlags() []cli.Flag {
 const createHandoffHelp = `With --doc it registers a document as it is. With --slug and the seven section
 flags it checks them, writes the document and registers that; if the check
 fails, nothing is written. Start each decision with "- [operator-ruled]" or
-"- [agent-chose]": the first kind is carried to the handoffs that continue this.
-`
+"- [agent-chose]": the first kind is carried to the handoffs that continue this.`
 
 // handoffFlags apply whether the document is given or authored.
 func handoffFlags() []cli.Flag {
@@ -75,52 +76,16 @@ func authoringFlags() []cli.Flag {
 	)
 }
 
-func createHandoff(c *call, s handoff.Service) (*handoff.Change, error) {
-	authoring := authoringFlags()
-	given := slices.IndexFunc(authoring, func(f cli.Flag) bool { return c.IsSet(f.Names()[0]) })
-	switch {
-	case c.IsSet("doc") && given >= 0:
-		return nil, usagef("--doc registers a document and --%s is for writing one: give one or the other", authoring[given].Names()[0])
-	case c.IsSet("doc"):
-		return registerDocument(c, s, handoff.Handoff)
-	case given < 0 && !c.IsSet("slug"):
-		return nil, usagef("handoff create needs --doc PATH, or --slug and the seven section flags")
-	case !c.IsSet("slug"):
-		return nil, usagef("writing a handoff needs --slug, which names its file")
-	}
-	draft, err := readDraft(c)
-	if err != nil {
-		return nil, err
-	}
-	return s.Author(c.ctx, draft)
+func createHandoff(c *call) error {
+	return c.tell(c.app.CreateHandoff(c.ctx, app.NewHandoff{
+		Registration: c.registration(), Lane: c.String("lane"), Continue: c.Bool("continue"), ContinuesFrom: c.StringSlice("continues-from"),
+		Agent: c.String("agent"), Mode: c.String("mode"), ADR: c.String("adr"),
+		Summary: c.String("summary"), Context: c.String("context"), Decisions: c.String("decisions"), NextSteps: c.String("next-steps"),
+		Pending: c.String("pending"), Verification: c.String("verification"), Evidence: c.String("evidence"), Settled: c.StringSlice("settled"),
+		Branch: c.String("branch"), OBPI: c.String("obpi"), SessionID: c.String("session-id"),
+	}))
 }
 
-func readDraft(c *call) (draft handoff.Draft, err error) {
-	draft = handoff.Draft{
-		Slug: c.String("slug"), Project: c.String("project"), Lane: c.String("lane"), Sections: map[document.Section]string{},
-		Agent: c.String("agent"), Mode: document.Mode(c.String("mode")), Branch: c.String("branch"),
-		ADR: c.String("adr"), OBPI: c.String("obpi"), SessionID: c.String("session-id"), Links: chainLinks(c),
-	}
-	for i, section := range document.Required() {
-		if draft.Sections[section], err = c.prose(sectionFlags[i]); err != nil {
-			return draft, err
-		}
-	}
-	draft.Settled, err = c.proseList("settled")
-	return draft, err
-}
-
-func registerDocument(c *call, s handoff.Service, kind handoff.Kind) (*handoff.Change, error) {
-	if !c.IsSet("doc") {
-		return nil, usagef("%s needs --doc PATH", c.command.name)
-	}
-	return s.Register(c.ctx, handoff.Registration{
-		Kind: kind, Doc: c.String("doc"), Project: c.String("project"), Slug: c.String("slug"), Lane: c.String("lane"),
-		Force: c.Bool("force"), Agent: c.String("agent"), Mode: document.Mode(c.String("mode")), ADR: c.String("adr"),
-		Links: chainLinks(c),
-	})
-}
-
-func chainLinks(c *call) handoff.Links {
-	return handoff.Links{ContinuesFrom: c.StringSlice("continues-from"), Continue: c.Bool("continue")}
+func (c *call) registration() app.Registration {
+	return app.Registration{Doc: c.String("doc"), Slug: c.String("slug"), Project: c.String("project"), Force: c.Bool("force")}
 }

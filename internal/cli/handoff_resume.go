@@ -4,37 +4,35 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/text/plain"
 )
 
-func init() {
-	register(func() []*command {
-		return []*command{{
-			name: "handoff resume", args: "[REF]", summary: "pick a handoff up: its age, what changed since, next steps and rulings",
-			details: refHelp + "\nWith none, it takes the open handoff of this project and lane. It changes nothing.",
-			flags: flags(
-				stringFlag("project", "with no REF, the open handoff of project `NAME`"),
-				stringFlag("adr", "with no REF, the newest handoff of the decision record `ID`"),
-			),
-			example:  "base handoff resume\nbase handoff resume checkout --json",
-			complete: completeSlugs(handoff.Handoff, false),
-			run:      resumeHandoff,
-		}}
-	})
+func resumeCommands() []*command {
+	return []*command{{
+		name: "handoff resume", args: "[REF]", summary: "pick a handoff up: its age, what changed since, next steps and rulings",
+		details: refHelp + "\nWith none, it takes the open handoff of this project and lane. It changes nothing.",
+		flags: flags(
+			stringFlag("project", "with no REF, the open handoff of project `NAME`"),
+			stringFlag("adr", "with no REF, the newest handoff of the decision record `ID`"),
+		),
+		example:  "base handoff resume\nbase handoff resume checkout --json",
+		complete: completeSlugs(handoff.Handoff, false),
+		run:      resumeHandoff,
+	}}
+}
+
+func (c *call) choice() app.Choice {
+	return app.Choice{Slug: c.arg(0), Project: c.String("project"), ADR: c.String("adr")}
 }
 
 func resumeHandoff(c *call) error {
-	service, err := c.handoffs()
+	r, err := c.app.Resume(c.ctx, c.choice())
 	if err != nil {
 		return err
 	}
-	r, err := service.Resume(c.ctx, c.arg(0), handoff.Filter{Project: c.String("project"), ADR: c.String("adr")})
-	if err != nil {
-		return err
-	}
-	defer c.warnAll(r.Warnings)
 	return c.print(r, func() { printResumption(c, r) })
 }
 
@@ -46,7 +44,7 @@ func printResumption(c *call, r *handoff.Resumption) {
 		printSection(c, "decisions", len(r.Decisions), doc.Unlisted(document.Decisions), func() { printDecisions(c, r.Decisions) })
 		printLatestRulings(c, r.Settled)
 		c.printf("\n")
-		c.say("the whole document: %s", r.Command("show"))
+		c.say("the whole document: %s", plain.Command("base", "handoff", "show", r.Slug))
 	} else {
 		printLatestRulings(c, r.Settled)
 		c.printf("\n")

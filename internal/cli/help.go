@@ -11,44 +11,18 @@ import (
 	"github.com/base/base/internal/text/plain"
 )
 
-func (c category) heading() string {
-	return [...]string{
-		0:            "Commands",
-		everyday:     "Every day",
-		setup:        "Setting up",
-		moreHandoffs: "Other ways to hand off",
-		graphData:    "The graph",
-		upkeep:       "Upkeep",
-		integration:  "For agent hosts and shells",
-	}[c]
-}
-
-// leadingWords come first in a list of commands, in this order. The others
-// follow in the order that they were registered.
-var leadingWords = [...]string{
-	"handoff", "fork", "reminder", "note", "brief", "scaffold", "install", "uninstall", "demo",
-	"packet", "plan", "task", "query", "update", "session-start", "doctor", "backup", "restore", "compact", "hook", "mcp",
-	"create", "add", "write", "set", "claim", "list", "show", "resume", "snooze", "archive", "unarchive",
-}
-
 func (cmd *command) listedVerbs() []*command {
-	rank := func(verb *command) int {
-		if i := slices.Index(leadingWords[:], verb.word()); i >= 0 {
-			return i
-		}
-		return len(leadingWords)
-	}
-	listed := slices.DeleteFunc(slices.Clone(cmd.verbs), func(verb *command) bool { return verb.hidden })
-	slices.SortStableFunc(listed, func(a, b *command) int {
-		return cmp.Or(cmp.Compare(a.category, b.category), cmp.Compare(rank(a), rank(b)))
-	})
-	return listed
+	return slices.DeleteFunc(slices.Clone(cmd.verbs), func(verb *command) bool { return verb.hidden })
 }
 
 func helpText(cmd *command) string {
 	text := fmt.Sprintf("%s: %s\n\nUsage: %s\n", cmd.typed(), cmd.summary, cmd.usage())
-	if cmd.details != "" {
-		text += "\n" + strings.TrimSpace(cmd.details) + "\n"
+	details := cmd.details
+	if cmd.prose {
+		details += "\nTEXT may be @FILE, or - for stdin. Write @@ for a leading @."
+	}
+	if details != "" {
+		text += "\n" + strings.TrimSpace(details) + "\n"
 	}
 	text += verbSections(cmd)
 	text += section("Flags", plain.Table(flagRows(cmd.flags)))
@@ -87,8 +61,8 @@ func verbSections(cmd *command) string {
 	}
 	var text strings.Builder
 	for i, line := range slices.Collect(strings.Lines(plain.Table(rows))) {
-		if i == 0 || verbs[i].category != verbs[i-1].category {
-			text.WriteString("\n" + verbs[i].category.heading() + ":\n")
+		if i == 0 || verbs[i].heading != verbs[i-1].heading {
+			text.WriteString("\n" + cmp.Or(verbs[i].heading, "Commands") + ":\n")
 		}
 		text.WriteString("  " + line)
 	}

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/host"
-	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/mcp"
 )
-
-func init() { register(hookCommands) }
 
 func hookCommands() []*command {
 	commands := []*command{
-		{name: "hook", category: integration, summary: "what an agent host runs; install sets them up"},
+		{name: "hook", summary: "what an agent host runs; install sets them up"},
 		{
 			name: "hook session-start", summary: "tell a starting session what is open", isHook: true,
 			details: "Reads the host's JSON on stdin and prints the host's reply, or nothing. It always\n" +
@@ -29,6 +28,17 @@ func hookCommands() []*command {
 			example: `echo '{"source":"clear"}' | base hook restore`,
 			run:     restoreHook,
 		},
+		{
+			name: "hook subagent-stop", summary: "check and record a subagent's NEXUS report", isHook: true,
+			details: "Reads the host's JSON on stdin. It exits 2, with the faults on stderr, to send back\n" +
+				"an agent in the config's nexus.hard; otherwise 0. base install --nexus sets it up.",
+			example: `echo '{"agent_type":"coordinator","last_assistant_message":"Done."}' | base hook subagent-stop`,
+			run:     subagentStopHook,
+		},
+		{
+			name: "hook finish-adoption", summary: "finish a first adoption that session start gave up on", hidden: true,
+			run: func(c *call) error { return c.app.FinishAdoption(c.ctx) },
+		},
 	}
 	for _, name := range []string{"user-prompt-submit", "pre-tool-use", "post-tool-use", "stop"} {
 		commands = append(commands, &command{
@@ -43,13 +53,22 @@ func hookCommands() []*command {
 	return commands
 }
 
-// hookTiers finds the tiers for a payload, whose folder wins over the
-// process's. They are not closed, since a read that was given up may hold them.
-func (c *call) hookTiers(p host.Payload) (*tiers.Set, error) {
+// openFor opens the App for a payload, whose folder wins over the process's.
+func (c *call) openFor(p host.Payload) (*app.App, error) {
 	if !files.IsDir(p.Dir) {
-		p.Dir = ""
+		p.Dir = "."
 	}
-	return c.findTiers(cmp.Or(p.Dir, "."))
+	c.log.Debug().Str("session", p.SessionID).Str("source", p.Source).Str("dir", p.Dir).Msg("read the payload")
+	return app.Open(c.caller(p.Dir))
+}
+
+func mcpCommands() []*command {
+	return []*command{{
+		name: "mcp", summary: "serve these commands to an MCP client, on stdio", noApp: true,
+		details: "For a client with no hook or no shell. Have the client start it in the project's\nfolder, or name that folder with -C.",
+		example: "base mcp\nbase -C ~/work/shop mcp",
+		run:     func(c *call) error { return mcp.Serve(c.ctx, c.stdin, c.stdout, c.caller("."), version) },
+	}}
 }
 
 // runHook warns of a faulty line and runs the hook with what it can use of it.

@@ -10,15 +10,14 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/lex"
 	"github.com/base/base/internal/text/plain"
 )
 
-func init() { register(importCommands) }
-
 func importCommands() []*command {
 	return []*command{{
-		name: "import", category: graphData, args: "FILE...", bareStore: true,
+		name: "import", args: "FILE...", bareStore: true,
 		summary: "add RDF files to the graph, all or nothing",
 		details: "Reads N-Triples, N-Quads, Turtle, TriG and RDF/XML, gzipped or not, going by\n" +
 			"each file's extension. A FILE of - is stdin, read as N-Quads unless --format\n" +
@@ -44,65 +43,27 @@ type rdfFile struct {
 	options syntax.Options
 }
 
-type importResult struct {
-	Files int `json:"files"`
-	Read  int `json:"read"`
-	Added int `json:"added"`
-}
-
 func importFiles(c *call) error {
 	inputs, err := c.rdfFiles()
 	if err != nil {
 		return err
 	}
-	store, err := c.writingStore()
-	if err != nil {
-		return err
-	}
-	result, err := c.load(inputs, store)
-	if err != nil {
-		return err
-	}
-	c.followLedger(c.opened.set)
-	repeated := ""
-	if n := result.Read - result.Added; n > 0 {
-		repeated = fmt.Sprintf(" (%d more repeated or already there)", n)
-	}
-	return c.printResult(result, "Imported %s from %s%s", plain.Count(result.Added, "quad"), plain.Count(result.Files, "file"), repeated)
-}
-
-// load reads everything before it takes the store's lock, so that a slow or
-// faulty input holds up no other writer.
-func (c *call) load(inputs []rdfFile, store graphStore) (importResult, error) {
 	defer collectOften()()
 	bar := newProgress(c.stderr, "reading", totalSize(inputs))
-	defer bar.clear()
-	var batch graph.Batch
-	err := c.interruptibly(func() error {
+	imported, err := c.app.Import(c.ctx, len(inputs), func(batch *graph.Batch) error {
 		for _, input := range inputs {
-			if err := c.stage(input, &batch, bar); err != nil {
+			err := c.withInput(input.path, func(r io.Reader) error {
+				return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
+			})
+			if err != nil {
 				return err
 			}
 		}
+		bar.describe("saving " + plain.Count(batch.Len(), "quad"))
 		return nil
 	})
-	if err != nil {
-		return importResult{}, plain.WithHint(err, "nothing was imported")
-	}
-	result := importResult{Files: len(inputs), Read: batch.Len()}
-	bar.describe("saving " + plain.Count(result.Read, "quad"))
-	err = store.Update(c.ctx, func(tx *graph.Tx) error {
-		err := tx.AddBatch(&batch)
-		result.Added, _ = tx.Changes()
-		return err
-	})
-	return result, err
-}
-
-func (c *call) stage(input rdfFile, batch *graph.Batch, bar *progress) error {
-	return c.withInput(input.path, func(r io.Reader) error {
-		return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
-	})
+	bar.clear()
+	return c.tell(imported, err)
 }
 
 func totalSize(inputs []rdfFile) (total int64) {
@@ -166,7 +127,7 @@ func (c *call) rdfFormat() (syntax.Format, error) {
 	}
 	format, err := syntax.ParseFormat(c.String("format"))
 	if err != nil {
-		return 0, usageError{err}
+		return 0, app.UsageError{Err: err}
 	}
 	return format, nil
 }

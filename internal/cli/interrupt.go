@@ -6,22 +6,13 @@ import (
 	"io"
 	"os/signal"
 	"syscall"
+
+	"github.com/base/base/internal/app"
 )
 
 // interruptibly waits for work, which may be blocked on a pipe or a terminal,
 // only until Ctrl-C. After an error, do not touch what work writes to.
-func (c *call) interruptibly(work func() error) error { return untilDone(c.ctx, work) }
-
-func untilDone(ctx context.Context, work func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- work() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+func (c *call) interruptibly(work func() error) error { return app.Until(c.ctx, work) }
 
 // stream runs write on stdout, for output of any length. A reader that stalls
 // is waited for only until ctx ends, and one that leaves, as head does, has all
@@ -45,7 +36,7 @@ func (w contextWriter) Write(p []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
-	err := untilDone(w.ctx, func() error {
+	err := app.Until(w.ctx, func() error {
 		_, err := w.out.Write(p)
 		return err
 	})

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -20,11 +22,20 @@ func (c *call) say(format string, args ...any) {
 	c.printf("%s\n", plain.OneLine(fmt.Sprintf(format, args...)))
 }
 
+// printJSON prints a value. An object repeats the request's warnings.
 func (c *call) printJSON(value any) error {
-	encoder := json.NewEncoder(c.out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	var warnings []error
+	if c.app != nil {
+		warnings = c.app.Warnings()
+	}
+	data, err := app.JSON(value, warnings)
+	if err != nil {
+		return err
+	}
+	var indented bytes.Buffer
+	err = json.Indent(&indented, data, "", "  ")
+	c.printf("%s\n", &indented)
+	return err
 }
 
 // print prints a command's result: value under --json, and otherwise in words.
@@ -34,11 +45,6 @@ func (c *call) print(value any, inWords func()) error {
 	}
 	inWords()
 	return nil
-}
-
-// printResult is print for a result of one line.
-func (c *call) printResult(value any, format string, args ...any) error {
-	return c.print(value, func() { c.say(format, args...) })
 }
 
 // printList prints items as a JSON array, or as a table with a row each, or says
@@ -80,23 +86,21 @@ func (c *call) printTable(header []string, rows [][]string) {
 // sayNone says that a read found nothing, and tells a person in the wrong folder why.
 func (c *call) sayNone(text string) {
 	c.say("%s", text)
-	if set := c.opened.set; set != nil && set.Workspace == nil && !c.global && isTerminal(c.stdout) {
+	if c.app.Tiers.Workspace == nil && !c.global && isTerminal(c.stdout) {
 		c.say("Only the global tier was read: this is not a workspace. base scaffold makes it one.")
 	}
 }
 
-// printLines is print for a change that has its own words.
-func (c *call) printLines(change interface{ Lines() []string }, err error) error {
+// tell prints an answer that has its own words, or passes on the error.
+func (c *call) tell(answer app.Answer, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.print(change, func() { c.sayLines(change.Lines()) })
-}
-
-func (c *call) sayLines(lines []string) {
-	for _, line := range lines {
-		c.say("%s", line)
-	}
+	return c.print(answer.Data(), func() {
+		for _, line := range answer.Lines() {
+			c.say("%s", line)
+		}
+	})
 }
 
 // printText prints a user's document, ending its last line.
@@ -107,19 +111,11 @@ func (c *call) printText(text string) {
 }
 
 // printDocument prints text as it is, or under --json as the value of key.
-func (c *call) printDocument(key, text string) error {
+func (c *call) printDocument(key, text string, err error) error {
+	if err != nil {
+		return err
+	}
 	return c.print(map[string]string{key: text}, func() { c.printf("%s", text) })
-}
-
-// sayEach prints a labelled line for each of the first few items, and counts the rest.
-func (c *call) sayEach(label string, items []string) {
-	const shown = 10
-	for _, item := range items[:min(len(items), shown)] {
-		c.say("%s: %s", label, item)
-	}
-	if rest := len(items) - shown; rest > 0 {
-		c.say("%s: %d more (--json lists them all)", label, rest)
-	}
 }
 
 func (c *call) sayItems(indent string, texts []string) {

@@ -8,31 +8,56 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/base/base/internal/text/plain"
 )
 
 // proseLimit bounds one value read from a file or from stdin.
 const proseLimit = 16 << 20
 
-// proseHelp is for the details of a command that takes prose.
-const proseHelp = "TEXT may be @FILE, or - for stdin. Write @@ for a leading @."
-
-// prose reads a string flag whose value may be @FILE or -.
-func (c *call) prose(name string) (string, error) {
-	return c.expand(c.String(name))
+// expandProse reads the texts of a command that takes prose.
+func (c *call) expandProse() (err error) {
+	if !c.command.prose {
+		return nil
+	}
+	c.texts = map[string][]string{}
+	for _, f := range c.command.flags {
+		name := f.Names()[0]
+		if described, ok := f.(cli.DocGenerationFlag); !ok || !c.IsSet(name) || !strings.Contains(described.GetUsage(), "`TEXT`") {
+			continue
+		}
+		values := []string{c.String(name)}
+		if repeats(f) {
+			values = c.StringSlice(name)
+		}
+		for i := range values {
+			if values[i], err = c.expand(values[i]); err != nil {
+				return err
+			}
+		}
+		c.texts[name] = values
+	}
+	if strings.HasPrefix(c.command.args, "TEXT") {
+		c.args[0], err = c.expand(c.args[0])
+	}
+	return err
 }
 
-// proseList is prose for a listFlag.
-func (c *call) proseList(name string) ([]string, error) {
-	var texts []string
-	for _, value := range c.StringSlice(name) {
-		text, err := c.expand(value)
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, text)
+// String returns a flag's value, or the text that it stands for.
+func (c *call) String(name string) string {
+	if texts, ok := c.texts[name]; ok {
+		return texts[0]
 	}
-	return texts, nil
+	return c.flagValues.String(name)
+}
+
+// StringSlice is String for a flag that repeats.
+func (c *call) StringSlice(name string) []string {
+	if texts, ok := c.texts[name]; ok {
+		return texts
+	}
+	return c.flagValues.StringSlice(name)
 }
 
 // expand returns the text that a value stands for, without a file's last line ends.

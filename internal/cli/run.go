@@ -1,9 +1,9 @@
-// Package cli is the command line: a thin front over the packages that do the
-// work. Start with [Main].
+// Package cli is the command line: it reads a request, calls one method of
+// [app.App] and words the answer. Start with [Main].
 //
-// Each group of commands has a file that calls register from its init function.
-// A command gets a call, which holds its flags, arguments, streams and clock,
-// and returns an error, which run turns into a message and an exit code.
+// The table of commands is in commands.go. A command gets a call, which holds its
+// flags, arguments, streams and App, and returns an error, which run turns into a
+// message and an exit code.
 package cli
 
 import (
@@ -41,8 +41,10 @@ func run(ctx context.Context, p process, args []string) int {
 	if flushErr := c.out.Flush(); flushErr != nil && err == nil {
 		err = fmt.Errorf("cannot write the output: %w", flushErr)
 	}
-	if closeErr := c.closeTiers(); closeErr != nil {
-		c.warn(closeErr)
+	if c.app != nil {
+		for _, warning := range c.app.Close(ctx) {
+			c.warn(warning)
+		}
 	}
 	code := c.report(err)
 	c.log.Debug().Str("command", c.command.name).Int("exit", code).Dur("ms", time.Since(started)).Msg("finished")
@@ -73,5 +75,5 @@ func (c *call) dispatch(root *command, args []string) error {
 	if err := c.command.checkArgs(c.args); err != nil {
 		return err
 	}
-	return c.withFlags(line.flags, c.command.run)
+	return c.withFlags(line.flags, withApp(c.command.run))
 }

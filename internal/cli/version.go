@@ -14,10 +14,10 @@ func printVersion(c *call) error {
 	if built == "" {
 		built = recordedCommit()
 	}
-	return c.printResult(struct {
+	return c.print(struct {
 		Version string `json:"version"`
 		Commit  string `json:"commit"`
-	}{version, built}, "base %s (commit %s)", version, built)
+	}{version, built}, func() { c.say("base %s (commit %s)", version, built) })
 }
 
 func recordedCommit() string {

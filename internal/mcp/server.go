@@ -1,158 +1,101 @@
 // Package mcp serves base's commands as Model Context Protocol tools, for
-// clients with no hook or no shell. Start with [Serve].
+// clients with no hook or no shell. Start with [Serve]; tools.go has the table.
 //
 // Each call finds the tiers afresh and closes them, so an idle server holds
 // nothing open and sees what other processes write.
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
-	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/text/plain"
-	"github.com/base/base/internal/tiers"
 )
 
 const instructions = "base remembers where work was left. Call brief when a session starts, unless its text is already in context. " +
-	"A project has one open handoff, and handoff_create archives the one before; side-work is a fork, which archives nothing."
-
-// Options is what a server shares among its calls.
-type Options struct {
-	Dir     string // where the search for a workspace starts
-	Global  bool   // every call uses the global tier
-	Version string
-	Now     func() time.Time
-}
+	"A project has one open handoff, and handoff_create archives the one before; side-work is a fork, which archives nothing. " +
+	"A command that an answer names is a tool here: `base fork show` is fork_show. Any tool takes global: true for the global tier."
 
 // Serve answers one client until in ends or ctx is cancelled.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
-	err := newServer(o).Run(ctx, drainingTransport{in, out})
+func Serve(ctx context.Context, in io.Reader, out io.Writer, caller app.Caller, version string) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "base", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	for _, t := range tools() {
+		if err := t.addTo(server, caller); err != nil {
+			return fmt.Errorf("the tool %s: %w", t.name, err)
+		}
+	}
+	err := server.Run(ctx, drainingTransport{in, out})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-type server struct {
-	*sdk.Server
-	options Options
+// common is the arguments that every tool takes.
+type common struct {
+	Global bool `json:"global"`
 }
 
-func newServer(o Options) *server {
-	s := &server{sdk.NewServer(&sdk.Implementation{Name: "base", Version: o.Version}, &sdk.ServerOptions{Instructions: instructions}), o}
-	s.addBriefTool()
-	s.addHandoffTools()
-	s.addReminderTools()
-	s.addNoteTools()
-	s.addQueryTool()
-	return s
-}
-
-// scope is the argument that every tool takes.
-type scope struct {
-	Global bool `json:"global,omitempty" jsonschema:"use the global tier, not the workspace"`
-}
-
-func (s scope) isGlobal() bool { return s.Global }
-
-type slugInput struct {
-	scope
-	Slug string `json:"slug" jsonschema:"as the list tool gives it"`
-}
-
-// call is one use of a tool. It converts to each package's Service.
-type call node.Scope
-
-// result is a tool's answer: words for the model, and what --json would print.
-// With no words the model reads the JSON.
-type result struct {
-	text        string
-	data        any
-	warnings    []string
-	hasWarnings bool // the text tells of the tiers' faults already
-}
-
-// changed is the result of a verb that can say what it did.
-func changed(change interface{ Lines() []string }, err error) (result, error) {
+func (t tool) addTo(server *sdk.Server, caller app.Caller) error {
+	schema, err := jsonschema.ForType(t.request, nil)
 	if err != nil {
-		return result{}, err
+		return err
 	}
-	return result{text: strings.Join(change.Lines(), "\n"), data: change}, nil
-}
-
-// listed wraps rows in an object, which is all that older clients take.
-// Rows that come with an error are those of the tier that could be read.
-func listed[T any](rows []T, err error) (result, error) {
-	r := result{data: map[string][]T{"items": append([]T{}, rows...)}}
-	if err != nil && len(rows) > 0 {
-		r.warnings, err = []string{"the list is incomplete: " + withNextStep(err).Error()}, nil
+	if schema.Properties == nil {
+		schema.Properties = map[string]*jsonschema.Schema{}
 	}
-	return r, err
+	schema.Properties["global"] = &jsonschema.Schema{Type: "boolean"}
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == deletes), OpenWorldHint: new(false)}
+	sdk.AddTool(server, &sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations},
+		func(ctx context.Context, _ *sdk.CallToolRequest, arguments json.RawMessage) (*sdk.CallToolResult, any, error) {
+			reply, err := t.call(ctx, caller, arguments)
+			if errors.Is(err, app.ErrNoWorkspace) {
+				err = plain.WithHint(err, "pass global: true, or start the server as `base -C DIR mcp` in a folder set up with `base scaffold`")
+			}
+			if err != nil {
+				return nil, nil, errors.New(app.Explain(err))
+			}
+			return reply, nil, nil
+		})
+	return nil
 }
 
-// effect is what a tool does to the graph.
-type effect bool
-
-const (
-	reads  effect = true
-	writes effect = false // but deletes nothing
-)
-
-func addTool[In interface{ isGlobal() bool }](s *server, name string, e effect, description string, run func(context.Context, call, In) (result, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
-		ReadOnlyHint: e == reads, DestructiveHint: new(false), OpenWorldHint: new(false),
-	}}
-	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		set, err := tiers.Find(s.options.Dir)
-		if err != nil {
-			return nil, nil, withNextStep(err)
-		}
-		set.Now = s.options.Now
-		defer func() { _ = set.Close() }() // a change is on the disk before its call returns
-		r, err := run(ctx, call{set, s.options.Global || in.isGlobal(), s.options.Now()}, in)
-		if err != nil {
-			return nil, nil, withNextStep(err)
-		}
-		reply, err := r.reply(set)
-		return reply, r.data, err
-	})
-}
-
-// reply ends with what the CLI would put on stderr. Without it an empty list
-// would pass for nothing open when a store has vanished.
-func (r result) reply(set *tiers.Set) (*sdk.CallToolResult, error) {
-	if r.text == "" && r.data != nil {
-		data, err := json.Marshal(r.data)
+// call ends its reply with what the command line would put on stderr. Without
+// that, an empty list would pass for nothing open when a store has vanished.
+func (t tool) call(ctx context.Context, caller app.Caller, arguments json.RawMessage) (*sdk.CallToolResult, error) {
+	var given common
+	if err := json.Unmarshal(arguments, &given); err != nil {
+		return nil, err
+	}
+	caller.Global = caller.Global || given.Global
+	a, err := app.Open(caller)
+	if err != nil {
+		return nil, err
+	}
+	r, err := t.run(ctx, a, arguments)
+	warnings := a.Close(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reply := &sdk.CallToolResult{}
+	if r.data != nil {
+		data, err := app.JSON(r.data, warnings)
 		if err != nil {
 			return nil, err
 		}
-		r.text = string(data)
+		reply.StructuredContent, r.text = data, cmp.Or(r.text, string(data))
 	}
-	reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: r.text}}}
-	if r.hasWarnings {
-		return reply, nil
-	}
-	for _, warning := range slices.Concat(r.warnings, set.Warnings()) {
-		reply.Content = append(reply.Content, &sdk.TextContent{Text: "Warning: " + plain.Line(warning)})
+	reply.Content = []sdk.Content{&sdk.TextContent{Text: r.text}}
+	for _, warning := range warnings {
+		reply.Content = append(reply.Content, &sdk.TextContent{Text: "Warning: " + plain.Line(app.Explain(warning))})
 	}
 	return reply, nil
-}
-
-func withNextStep(err error) error {
-	if errors.Is(err, tiers.ErrNoWorkspace) {
-		return fmt.Errorf("%w\nhint: pass global: true, or start the server as `base -C DIR mcp` in a folder set up with `base scaffold`", err)
-	}
-	if hint := plain.HintOf(err); hint != "" {
-		return fmt.Errorf("%w\nhint: %s", err, hint)
-	}
-	return err
 }

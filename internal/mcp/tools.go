@@ -3,99 +3,102 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"strconv"
+	"slices"
 
-	"github.com/base/base/internal/node/note"
-	"github.com/base/base/internal/node/reminder"
-	"github.com/base/base/sessionstart"
-	"github.com/base/base/tiers"
+	"github.com/base/base/internal/app"
+	"github.com/base/base/internal/node/handoff"
 )
 
-type briefInput struct {
-	scope
-	Full bool `json:"full,omitempty" jsonschema:"everything, with no size limit"`
+// tools is every tool. Each is named for its command, and takes the request of
+// its method. A model reads the whole list in every session, so keep it short.
+func tools() []tool {
+	type A = *app.App
+	return slices.Concat([]tool{
+		text("brief", "What a starting session is told: open handoffs, forks, reminders, notes, tasks and any packet.", brief),
+		change("handoff_create", "Register where a project's work was left, archiving its open handoff. Give doc, or slug and the seven sections, summary to evidence.", A.CreateHandoff),
+		read("handoff_resume", "Pick up this project's handoff, or the one named.", A.Resume),
+		change("handoff_to_fork", "Make a handoff a fork, and reopen the one it archived.", A.HandoffToFork),
+		list("handoff_rulings", "List the operator's settled rulings.", A.ListRulings),
+		change("handoff_retract", "Withdraw the ruling that has these words.", A.Retract),
+		list("handoff_validate", "Check documents as handoff_create does.", A.ValidateHandoffs),
+		change("handoff_import", "Take in a folder of gzkit handoffs.", A.ImportHandoffs),
+		change("handoff_mirror", "Show the plan and tasks in HANDOFF.md.", A.Mirror),
+		change("fork_create", "Park side-work; archives nothing. Give doc, or slug and text.", A.CreateFork),
+
+		change("reminder_add", "Set or move a reminder. Give one of in, at and due.", A.AddReminder),
+		list("reminder_list", "List reminders.", A.ListReminders),
+		change("reminder_snooze", "Hide a reminder for some days.", A.SnoozeReminder),
+		change("reminder_archive", "Close a reminder.", A.ArchiveReminder),
+		change("reminder_unarchive", "Reopen a reminder.", A.UnarchiveReminder),
+		change("reminder_remove", "Delete a reminder.", A.RemoveReminder).destructive(),
+
+		change("note_add", "Add a note for later sessions.", A.AddNote),
+		list("note_list", "List notes.", A.ListNotes),
+		change("note_resolve", "Close a note.", A.ResolveNote),
+
+		change("packet_write", "Leave a packet that the next session in this checkout gets once.", A.WritePacket),
+		change("packet_show", "Read and consume the pending packet.", A.ShowPacket),
+		look("packet_status", "Read the pending packet, leaving it.", A.PacketStatus),
+
+		change("plan_set", "Set some of the plan's fields.", A.SetPlan),
+		look("plan_show", "Show the plan.", A.ShowPlan),
+		change("task_add", "Add a task.", A.AddTask),
+		list("task_list", "List tasks.", A.ListTasks),
+		change("task_start", "Start or unblock a task.", A.StartTask),
+		change("task_done", "Complete a task.", A.CompleteTask),
+		change("task_block", "Say why a task cannot go on.", A.BlockTask),
+
+		change("lock_claim", "Take a lock on a piece of work.", A.ClaimLock),
+		change("lock_release", "Give a lock back, after a handoff.", A.ReleaseLock),
+		list("lock_list", "List locks.", A.ListLocks),
+
+		text("nexus_template", "Get a subagent's NEXUS report to fill in.", A.ReportTemplate),
+		look("nexus_validate", "Check a report.", A.ValidateReport),
+		change("nexus_record", "Store a report.", A.RecordReport),
+		list("nexus_list", "List reports.", A.ListReports),
+		text("nexus_render", "Read a report.", A.RenderReport),
+		text("nexus_report", "Sum up stopped work, questions and recent reports.", overnight),
+		change("nexus_resolve", "Close a report.", A.ResolveReport),
+
+		text("query", "Run a read-only SPARQL query. Classes: ops:Handoff (forks too, by ops:kind), ops:Reminder, ops:Note, ops:Task, ops:Ruling.", runQuery),
+	}, itemTools(handoff.Handoff), itemTools(handoff.Fork))
 }
 
-func (s *server) addBriefTool() {
-	addTool(s, "brief", reads, "What a starting session is told: open handoffs, forks, due reminders, notes and tasks. "+
-		"The commands that it names are tools here: `base fork show` is fork_show.",
-		func(ctx context.Context, c call, in briefInput) (result, error) {
-			// This client may have had no hook, so nothing is skipped as already told.
-			options := sessionstart.Options{Now: c.Now, GlobalOnly: c.Global, Full: in.Full, Source: "clear"}
-			return result{text: cmp.Or(sessionstart.Compose(ctx, (*tiers.Set)(c.Tiers.Handle()), options).Text, "Nothing is open."), hasWarnings: true}, nil
-		})
+// itemTools are those that handoffs and forks share.
+func itemTools(kind handoff.Kind) []tool {
+	name := string(kind)
+	return []tool{
+		list(name+"_list", "List "+name+"s.", of(kind, app.Items.List)),
+		newTool(name+"_show", "Read a "+name+"'s document.", reads, of(kind, app.Items.Show), func(s *handoff.Shown) result { return result{s.Text, s} }),
+		change(name+"_snooze", "Hide a "+name+" for some days.", of(kind, app.Items.Snooze)),
+		change(name+"_archive", "Close a "+name+".", of(kind, app.Items.Archive)),
+		change(name+"_unarchive", "Reopen a "+name+".", of(kind, app.Items.Unarchive)),
+		list(name+"_history", "List a "+name+"'s chain and earlier texts.", of(kind, app.Items.History)),
+	}
 }
 
-type allInput struct {
-	scope
-	All bool `json:"all,omitempty" jsonschema:"add those that are archived or resolved"`
+func of[In, Out any](kind handoff.Kind, verb func(app.Items, context.Context, In) (Out, error)) method[In, Out] {
+	return func(a *app.App, ctx context.Context, in In) (Out, error) { return verb(a.Items(kind), ctx, in) }
 }
 
-type reminderInput struct {
-	scope
-	Name string `json:"name" jsonschema:"the text to be told"`
-	In   string `json:"in,omitempty" jsonschema:"after a duration: 45m, 2h, 3d or 2w"`
-	At   string `json:"at,omitempty" jsonschema:"at a time, in RFC 3339"`
-	Due  string `json:"due,omitempty" jsonschema:"at local midnight as a date begins: 2030-01-31"`
+func brief(a *app.App, ctx context.Context, r app.BriefRequest) (string, error) {
+	r.Untold = true
+	b, err := a.Brief(ctx, r)
+	return cmp.Or(b.Whole, "Nothing is open."), err
 }
 
-type snoozeInput struct {
-	slugInput
-	Days int `json:"days" jsonschema:"how long to hide it"`
+func overnight(a *app.App, ctx context.Context, r app.OvernightRequest) (string, error) {
+	o, err := a.Overnight(ctx, r)
+	if err != nil {
+		return "", err
+	}
+	return o.Markdown(), nil
 }
 
-func (s *server) addReminderTools() {
-	addTool(s, "reminder_add", writes, "Set a reminder, with exactly one of in, at and due. The same name again moves it.",
-		func(ctx context.Context, c call, in reminderInput) (result, error) {
-			at, err := reminder.When(in.In, in.At, in.Due, c.Now)
-			if err != nil {
-				return result{}, err
-			}
-			return changed(reminder.Service(c).Add(ctx, in.Name, at))
-		})
-	addTool(s, "reminder_list", reads, "List reminders, most overdue first.",
-		func(ctx context.Context, c call, in allInput) (result, error) {
-			return listed(reminder.Service(c).List(ctx, in.All))
-		})
-	addTool(s, "reminder_snooze", writes, "Hide a reminder for some days.",
-		func(ctx context.Context, c call, in snoozeInput) (result, error) {
-			until, err := reminder.SnoozeEnd(strconv.Itoa(in.Days), c.Now)
-			if err != nil {
-				return result{}, err
-			}
-			return changed(reminder.Service(c).Snooze(ctx, in.Slug, until))
-		})
-	addTool(s, "reminder_archive", writes, "Stop a reminder surfacing. It is kept.",
-		func(ctx context.Context, c call, in slugInput) (result, error) {
-			return changed(reminder.Service(c).Archive(ctx, in.Slug))
-		})
-	addTool(s, "reminder_unarchive", writes, "Bring an archived or snoozed reminder back.",
-		func(ctx context.Context, c call, in slugInput) (result, error) {
-			return changed(reminder.Service(c).Unarchive(ctx, in.Slug))
-		})
-}
-
-type noteInput struct {
-	scope
-	Text string `json:"text"`
-	Kind string `json:"kind,omitempty" jsonschema:"followup, question, insight (the default), correction or decision"`
-}
-
-func (s *server) addNoteTools() {
-	addTool(s, "note_add", writes, "Add a note for later sessions. A followup or question recurs until it is resolved.",
-		func(ctx context.Context, c call, in noteInput) (result, error) {
-			kind, err := note.ParseKind(in.Kind)
-			if err != nil {
-				return result{}, err
-			}
-			return changed(note.Service(c).Add(ctx, in.Text, kind))
-		})
-	addTool(s, "note_list", reads, "List notes, newest first.",
-		func(ctx context.Context, c call, in allInput) (result, error) {
-			return listed(note.Service(c).List(ctx, "", in.All))
-		})
-	addTool(s, "note_resolve", writes, "Stop a note surfacing. It is kept.",
-		func(ctx context.Context, c call, in slugInput) (result, error) {
-			return changed(note.Service(c).Resolve(ctx, in.Slug))
-		})
+// ToolNames lists the tools.
+func ToolNames() (names []string) {
+	for _, t := range tools() {
+		names = append(names, t.name)
+	}
+	return names
 }

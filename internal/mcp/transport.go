@@ -54,7 +54,7 @@ func (c *drainingConnection) Write(ctx context.Context, message jsonrpc.Message)
 
 func (c *drainingConnection) drain(ctx context.Context) {
 	const pause = 5 * time.Millisecond
-	ctx, cancel := context.WithTimeout(ctx, queryPatience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	for id := range c.unanswered.Range {
 		for _, waiting := c.unanswered.Load(id); waiting && ctx.Err() == nil; _, waiting = c.unanswered.Load(id) {

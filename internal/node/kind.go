@@ -61,27 +61,18 @@ type Place struct {
 	AlsoGlobal bool // the global tier holds the slug too
 }
 
-// Lines reports a change made there: what was done, and in which tier.
-func (p Place) Lines(done string) []string {
-	lines := []string{fmt.Sprintf("%s (%s tier)", done, p.Tier.Name())}
-	if p.AlsoGlobal {
-		lines = append(lines, "The global tier has this slug too, and was left alone: add -g to change that one.")
-	}
-	return lines
-}
-
 // Change runs change in a write transaction on the first of the tiers that
 // holds a slug. If none does, the error is Unknown's.
-func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, change func(Place, *graph.Tx) error) (Place, error) {
+func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, change func(Place, *graph.Tx) error) error {
 	places, err := Search(ctx, reading, k.places, func(p Place) bool { return p.Slug == slug })
 	if err != nil {
-		return Place{}, err
+		return err
 	}
 	place, err := k.pick(places, slug)
 	if err != nil {
-		return place, err
+		return err
 	}
-	return place, place.Tier.Update(ctx, func(tx *graph.Tx) error {
+	return place.Tier.Update(ctx, func(tx *graph.Tx) error {
 		places, err := k.places(ctx, place.Tier, tx)
 		if err != nil {
 			return err

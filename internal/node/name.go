@@ -56,12 +56,7 @@ func Slug(kind string, iri rdf.Term) string {
 // ErrUnknown is the cause of every error from [Unknown].
 var ErrUnknown = errors.New("no such")
 
-// Unknown reports a slug that no node of the kind has. Its hint gives the near
-// matches among known, or else the command that lists them.
+// Unknown reports a slug that no node of the kind has. Its hint gives the near matches among known.
 func Unknown(kind, slug string, known []string) error {
-	hint := plain.DidYouMean(slug, known)
-	if hint == "" {
-		hint = "see base " + kind + " list"
-	}
-	return plain.WithHint(fmt.Errorf("%w %s: '%s'", ErrUnknown, kind, slug), hint)
+	return plain.WithHint(NoSuch.Errorf(Ref{Kind: kind}, "%w %s: '%s'", ErrUnknown, kind, slug), plain.DidYouMean(slug, known))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 	"sync"
 
@@ -91,16 +92,29 @@ func prepared[T any](files fs.FS, cache *sync.Map, name string, prepare func(str
 	if statement, ok := cached.(*T); ok {
 		return statement, nil
 	}
-	text, err := fs.ReadFile(files, name)
+	text, err := Source(files, name)
 	if err != nil {
 		return nil, fmt.Errorf("built-in statement: %w", err)
 	}
-	statement, err := prepare(string(text), query.Options{Name: name, Prefixes: Prefixes()})
+	statement, err := prepare(text, query.Options{Name: name, Prefixes: Prefixes()})
 	if err != nil {
 		return nil, fmt.Errorf("built-in statement: %w", err)
 	}
 	cache.Store(name, statement)
 	return statement, nil
+}
+
+// Source returns a statement's text. A line "#include NAME" stands for that file,
+// so that a pattern which several statements need is written once.
+func Source(files fs.FS, name string) (string, error) {
+	data, err := fs.ReadFile(files, name)
+	before, rest, found := strings.Cut(string(data), "#include ")
+	if !found {
+		return before, err
+	}
+	other, after, _ := strings.Cut(rest, "\n")
+	included, err := Source(files, path.Join(path.Dir(name), other))
+	return before + included + after, err
 }
 
 // Prefixes returns the prefixes that every statement, and every user's query, knows.

@@ -28,7 +28,7 @@ type Draft struct {
 	Sections      map[document.Section]string
 	Settled       []string // rulings to add to those carried, one a line
 
-	Agent     string        // by default $BASE_AGENT, or else "unknown"
+	Agent     string        // by default the caller's, or else "unknown"
 	Mode      document.Mode // by default CREATE
 	Branch    string        // by default the current one
 	ADR, OBPI string
@@ -45,7 +45,7 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 		return nil, err
 	}
 	a := &author{entry: e, slug: strings.TrimSpace(draft.Slug), sections: maps.Clone(draft.Sections)}
-	a.describe(draft, s.Now())
+	a.describe(draft, s.Agent, s.Now())
 	if a.dir, err = e.tier.HandoffDir(); err != nil {
 		return nil, plain.WithHint(fmt.Errorf("cannot write handoffs to handoff.dir: %w", err), "set it to a folder inside the workspace")
 	}
@@ -101,13 +101,13 @@ type author struct {
 	written  bool
 }
 
-func (a *author) describe(draft Draft, now time.Time) {
+func (a *author) describe(draft Draft, agent string, now time.Time) {
 	a.authored, a.adr = true, draft.ADR
 	a.position.Branch = cmp.Or(draft.Branch, a.position.Branch)
 	a.front = document.FrontMatter{
 		Mode: cmp.Or(draft.Mode, document.Create), ADR: draft.ADR, OBPI: draft.OBPI, SessionID: draft.SessionID,
 		Branch: cmp.Or(a.position.Branch, "unknown"), Timestamp: now,
-		Agent: cmp.Or(strings.TrimSpace(draft.Agent), os.Getenv("BASE_AGENT"), "unknown"),
+		Agent: cmp.Or(strings.TrimSpace(draft.Agent), agent, "unknown"),
 	}
 	for _, text := range draft.Settled {
 		a.settled = append(a.settled, document.SplitRulings(text)...)

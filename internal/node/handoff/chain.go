@@ -49,7 +49,7 @@ func (s Service) namedParents(ctx context.Context, e *entry, refs []string) ([]p
 		}
 		p, err := s.namedParent(ctx, e, ref)
 		if err != nil {
-			faults = append(faults, fmt.Errorf("--continues-from: %w", err))
+			faults = append(faults, fmt.Errorf("continues-from: %w", err))
 		}
 		if strings.EqualFold(filepath.Ext(ref), ".md") {
 			p.typed = ref
@@ -158,7 +158,9 @@ func (t transaction) impliedParents(ctx context.Context, e *entry, continueRepla
 	})
 	var chosen []Item
 	if continueReplaced {
-		chosen = e.rivals(existing)
+		if chosen, err = t.rivals(ctx, e.Item); err != nil {
+			return nil, err
+		}
 	} else if e.adr != "" {
 		chosen = keep(existing, Filter{ADR: e.adr}.admits)
 		chosen = chosen[:min(1, len(chosen))]

@@ -12,20 +12,8 @@ INSERT {
 }
 WHERE {
   {
-    SELECT DISTINCT ?prior WHERE {
-      { VALUES ?status { "open" "deferred" } ?prior ops:status ?status ; a ops:Handoff }
-      UNION { ?prior a ops:Handoff MINUS { ?prior ops:status ?any } }
-    }
+    #include rivals.rq
   }
-  FILTER (?kind = "handoff" && ?prior != ?node)
-  FILTER NOT EXISTS { ?prior ops:kind "fork" }
-
-  OPTIONAL { ?prior ops:project ?itsProject }
-  OPTIONAL { ?prior ops:name ?itsName }
-  OPTIONAL { ?prior ops:lane ?itsLane }
-  FILTER (LCASE(UCASE(STR(COALESCE(?itsProject, ?itsName)))) = LCASE(UCASE(?project)))
-  FILTER (LCASE(UCASE(STR(COALESCE(?itsLane, "")))) = LCASE(UCASE(COALESCE(?lane, ""))))
-
   OPTIONAL { GRAPH ?itsGraph { ?prior a ops:Handoff } }
   BIND (COALESCE(?itsGraph, ?graph) AS ?home)
   OPTIONAL {

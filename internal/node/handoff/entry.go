@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -34,7 +33,7 @@ type entry struct {
 	authored   bool
 	followsADR bool // --adr was given for a document that exists
 	unwritten  bool // its file does not exist
-	warnings   []string
+	warn       func(error)
 }
 
 // exists reports whether the entry has turned out to be a node that the tier has already.
@@ -48,7 +47,7 @@ func (s Service) newEntry(ctx context.Context, kind Kind, project, lane string) 
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{Item: Item{Kind: kind, Project: s.project(project), Status: Open, Tier: tier.Name(), tier: tier}}
+	e := &entry{Item: Item{Kind: kind, Project: s.project(project), Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
 	if kind == Handoff {
 		e.Lane = s.lane(lane)
 	}
@@ -63,7 +62,7 @@ func (s Service) project(given string) string {
 }
 
 func (s Service) lane(given string) string {
-	return cmp.Or(strings.TrimSpace(given), strings.TrimSpace(os.Getenv("BASE_LANE")), s.Tiers.Worktree)
+	return cmp.Or(strings.TrimSpace(given), s.Lane, s.Tiers.Worktree)
 }
 
 func checkName(what, name string) error {
@@ -78,7 +77,7 @@ func checkName(what, name string) error {
 }
 
 func (e *entry) warnf(format string, args ...any) {
-	e.warnings = append(e.warnings, fmt.Sprintf(format, args...))
+	e.warn(fmt.Errorf(format, args...))
 }
 
 // setText takes the document's text, and what the graph keeps of its content.

@@ -57,16 +57,16 @@ func (s Service) byPath(item Item, ref string) bool {
 // findToRead guesses generously, which harms nothing in a read. An archived item
 // of the workspace gives way to an open one of the global tier, since that is the
 // one that a session was told of.
-func (s Service) findToRead(ctx context.Context, kind Kind, ref string) (found, error) {
+func (s Service) findToRead(ctx context.Context, kind Kind, ref string) (Item, error) {
 	matchers := []matcher{bySlug, byShortSlug, byListedSlug, s.byPath, byFileName, byProject}
 	target, err := s.find(ctx, kind, ref, matchers...)
 	if err == nil && target.Status == Archived && target.alsoGlobal {
 		s.Global = true
 		if global, err := s.find(ctx, kind, ref, matchers...); err == nil && global.Status != Archived {
-			return global, nil
+			return global.Item, nil
 		}
 	}
-	return target, err
+	return s.chosen(target), err
 }
 
 // found is the item that a reference names.
@@ -75,11 +75,12 @@ type found struct {
 	alsoGlobal bool // the global tier has a match too, which was passed over
 }
 
-func (f found) warnings() []string {
-	if !f.alsoGlobal {
-		return nil
+// chosen returns the item, and warns of one that was passed over.
+func (s Service) chosen(f found) Item {
+	if f.alsoGlobal {
+		s.Warn(node.InBothTiers.Errorf(f.ref(), "both tiers hold '%s'", f.Slug))
 	}
-	return []string{fmt.Sprintf("both tiers hold '%s': this is the workspace's, and -g reaches the other", f.Slug)}
+	return f.Item
 }
 
 // find resolves a reference over the tiers that are read.
@@ -113,8 +114,7 @@ func pick(all []Item, kind Kind, ref string, matchers []matcher) (found, error) 
 		if item.Kind == kind {
 			known = append(known, item.shortSlug())
 		} else if bySlug(item, ref) || byShortSlug(item, ref) {
-			err := fmt.Errorf("%w %s: '%s' is a %s", node.ErrUnknown, kind, ref, item.Kind)
-			return found{}, plain.WithHint(err, "see "+item.Command("show"))
+			return found{}, node.ShowInstead.Errorf(item.ref(), "%w %s: '%s' is a %s", node.ErrUnknown, kind, ref, item.Kind)
 		}
 	}
 	return found{}, node.Unknown(string(kind), ref, known)

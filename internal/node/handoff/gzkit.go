@@ -80,6 +80,7 @@ func (f *gzFolder) readDocument(path string, template entry) {
 		return
 	}
 	doc := template
+	doc.warn = func(error) {} // history cannot be mended
 	if doc.setText(text); doc.front.Mode == "" {
 		skip("it has no front matter with a mode")
 		return

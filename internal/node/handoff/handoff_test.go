@@ -27,14 +27,13 @@ func must[T any](value T, err error) T {
 func newService(tb testing.TB) Service {
 	tb.Helper()
 	tb.Setenv("BASE_HOME", tb.TempDir())
-	tb.Setenv("BASE_LANE", "")
 	dir := tb.TempDir()
 	_, created, err := tiers.Scaffold(dir)
 	must(created, err)
 	must(0, os.WriteFile(filepath.Join(dir, "plan.md"), []byte("Next: ship it.\n"), 0o600))
 	set := must(tiers.Find(dir))
 	tb.Cleanup(func() { must(0, set.Close()) })
-	return Service{Tiers: set, Now: time.Now}
+	return Service{Tiers: set, Now: time.Now, Warn: func(error) {}}
 }
 
 func newDraft(slug, decisions string) Draft {
@@ -70,13 +69,14 @@ func TestRandomLifecycles(t *testing.T) {
 		after := must(s.List(ctx, Filter{All: true}))
 		open := keep(after, func(item Item) bool { return item.Status != Archived })
 		for _, item := range open {
-			if rivals := item.rivals(open); len(rivals) > 0 {
-				t.Fatalf("step %d %q: %s is open beside %v", step, change.Lines(), item.Slug, slugsOf(rivals))
+			rivals := keep(open, func(other Item) bool { return other.isOpenIn(item.Project) && sameName(other.Lane, item.Lane) })
+			if item.Kind == Handoff && len(rivals) > 1 {
+				t.Fatalf("step %d %+v: open side by side are %v", step, change, slugsOf(rivals))
 			}
 		}
 		for _, item := range before {
 			if item.Status != Archived && slices.Contains(slugsOf(open), item.Slug) == slices.Contains(change.Archived, item.Slug) {
-				t.Fatalf("step %d %q misreports %s", step, change.Lines(), item.Slug)
+				t.Fatalf("step %d %+v misreports %s", step, change, item.Slug)
 			}
 		}
 		before = after
@@ -148,7 +148,7 @@ func BenchmarkRegister(b *testing.B) {
 func TestADamagedGlobalTierHidesNothingInTheWorkspace(t *testing.T) {
 	s, ctx := newService(t), t.Context()
 	must(s.Author(ctx, newDraft("here", "None.")))
-	global := Service{Tiers: s.Tiers, Global: true, Now: time.Now}
+	global := Service{Tiers: s.Tiers, Global: true, Now: time.Now, Warn: func(error) {}}
 	must(global.Register(ctx, Registration{Doc: "plan.md"}))
 	for _, table := range must(filepath.Glob(filepath.Join(s.Tiers.Global.Dir(), "store", "*", "*.sst"))) {
 		must(0, os.Remove(table))

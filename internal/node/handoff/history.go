@@ -62,8 +62,7 @@ func (s Service) History(ctx context.Context, kind Kind, ref, project string) (H
 // historyTarget returns the zero Item when there is nothing to draw.
 func (s Service) historyTarget(ctx context.Context, kind Kind, ref, project string) (Item, error) {
 	if ref != "" {
-		target, err := s.findToRead(ctx, kind, ref)
-		return target.Item, err
+		return s.findToRead(ctx, kind, ref)
 	}
 	return s.nearest(ctx, Filter{Kind: kind, Project: project, All: true})
 }

@@ -2,11 +2,12 @@ package handoff
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/query"
 )
 
@@ -19,7 +20,6 @@ type Imported struct {
 	Rulings  int      `json:"rulings"`
 	Opened   string   `json:"opened"`  // the slug left open, or ""
 	Skipped  []string `json:"skipped"` // file names
-	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Import takes in a gzkit folder as a project's history, in one transaction. The
@@ -36,7 +36,10 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 	}
 	result := &Imported{
 		Project: template.Project, Tier: template.Tier, Handoffs: []string{},
-		Skipped: append([]string{}, folder.skipped...), Warnings: folder.warnings,
+		Skipped: append([]string{}, folder.skipped...),
+	}
+	for _, warning := range folder.warnings {
+		s.Warn(errors.New(warning))
 	}
 	err = s.write(ctx, template.tier, func(t transaction) error {
 		before, err := t.items(ctx, "unarchived.rq", nil)
@@ -56,7 +59,7 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 			if newest >= 0 && !folder.docs[newest].exists() {
 				heir = folder.docs[newest].Slug
 			}
-			result.Warnings = append(result.Warnings, "the open handoff does not continue these; to carry their rulings, give its successor --continue --continues-from "+plain.Quote(heir))
+			s.Warn(node.NotCarried.Errorf(node.Ref{Name: heir}, "the open handoff does not continue these"))
 		}
 		if newest < 0 || folder.docs[newest].exists() || hasOpen {
 			return nil
@@ -105,13 +108,13 @@ func (t transaction) importDocument(ctx context.Context, e *entry, result *Impor
 // importRulings returns how many were new. gzkit carries its whole file of
 // rulings into every successor, so the newest handoff books them all.
 func (t transaction) importRulings(ctx context.Context, folder *gzFolder) (int, error) {
-	book, err := t.openBook(ctx)
+	index, err := t.indexRulings(ctx)
 	if err != nil {
 		return 0, err
 	}
 	bySource := map[string][]Ruling{}
 	for _, ruling := range folder.rulings {
-		if _, err := book.enter(ctx, ruling); err != nil {
+		if _, err := index.enter(ctx, ruling); err != nil {
 			return 0, err
 		}
 		bySource[ruling.Source] = append(bySource[ruling.Source], ruling)
@@ -124,9 +127,9 @@ func (t transaction) importRulings(ctx context.Context, folder *gzFolder) (int, 
 		if i == newest {
 			filed = folder.rulings
 		}
-		if err := book.add(ctx, doc.iri(), name, slices.Concat(filed, doc.rulings)); err != nil {
+		if err := index.add(ctx, doc.iri(), name, slices.Concat(filed, doc.rulings)); err != nil {
 			return 0, err
 		}
 	}
-	return book.added, nil
+	return index.added, nil
 }

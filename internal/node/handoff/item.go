@@ -8,13 +8,11 @@ package handoff
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 )
@@ -122,20 +120,11 @@ func (i Item) DocMissing() bool {
 	return !files.IsRegular(i.Doc)
 }
 
-// Command returns the command line that applies a verb to the item.
-func (i Item) Command(verb string) string {
-	words := []string{"base", string(i.Kind), verb}
-	if i.Tier == tiers.GlobalName {
-		words = append(words, "-g")
-	}
-	if strings.HasPrefix(i.Slug, "-") {
-		words = append(words, "--")
-	}
-	return plain.Command(append(words, i.Slug)...)
+func (i Item) ref() node.Ref {
+	return node.Ref{Kind: string(i.Kind), Name: i.Slug, Global: i.Tier == tiers.GlobalName}
 }
 
-// sameName compares projects and lanes. It must agree with create.ru, or a create
-// would archive one handoff and report another.
+// sameName compares projects and lanes, as rivals.rq does.
 func sameName(a, b string) bool {
 	return a == b || ops.Caseless(a) == ops.Caseless(b)
 }
@@ -143,13 +132,6 @@ func sameName(a, b string) bool {
 // isOpenIn reports whether the item is a handoff of the project that is open or snoozed.
 func (i Item) isOpenIn(project string) bool {
 	return i.Kind == Handoff && i.Status != Archived && sameName(i.Project, project)
-}
-
-// rivals returns the items that cannot stay open beside i.
-func (i Item) rivals(items []Item) []Item {
-	return keep(items, func(other Item) bool {
-		return i.Kind == Handoff && other.iri() != i.iri() && other.isOpenIn(i.Project) && sameName(other.Lane, i.Lane)
-	})
 }
 
 func newestFirst(a, b Item) int {

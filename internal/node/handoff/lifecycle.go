@@ -3,13 +3,13 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 )
 
@@ -23,16 +23,10 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 	}
 	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
 		if item.Status == Archived {
-			hint := "reopen it first: " + item.Command("unarchive")
-			if len(change.Warnings) > 0 { // the global tier's is more likely meant
-				hint = change.Warnings[0]
-			}
-			return plain.WithHint(fmt.Errorf("the %s '%s' is archived", item.Kind, item.Slug), hint)
+			return node.IsArchived.Errorf(item.ref(), "the %s '%s' is archived", item.Kind, item.Slug)
 		}
 		until := t.now.AddDate(0, 0, days)
 		change.Status, change.ResurfaceAt = Item{ResurfaceAt: until}.statusAt(t.now), until.Truncate(time.Second)
-		change.sayOf(fmt.Sprintf("snoozed %dd", days))
-		change.say("resurfaces: %s", until.Format(time.RFC3339))
 		return t.open(ctx, item, until)
 	})
 }
@@ -40,13 +34,10 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 // Archive stops an item from resurfacing.
 func (s Service) Archive(ctx context.Context, kind Kind, slug string) (*Change, error) {
 	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
-		if item.Status == Archived {
-			change.sayOf("is already archived")
+		if change.Needless = item.Status == Archived; change.Needless {
 			return nil
 		}
 		change.Status, change.Archived = Archived, []string{item.Slug}
-		change.sayOf("archived")
-		change.say("undo: %s", item.Command("unarchive"))
 		return t.archive(ctx, item)
 	})
 }
@@ -55,14 +46,9 @@ func (s Service) Archive(ctx context.Context, kind Kind, slug string) (*Change, 
 // one that is open in its project and lane.
 func (s Service) Unarchive(ctx context.Context, kind Kind, slug string) (*Change, error) {
 	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
-		unarchived, err := t.items(ctx, "unarchived.rq", nil)
-		if err != nil {
+		rivals, err := t.rivals(ctx, item)
+		if change.Needless = item.Status == Open && len(rivals) == 0; change.Needless || err != nil {
 			return err
-		}
-		rivals := item.rivals(unarchived)
-		if item.Status == Open && len(rivals) == 0 {
-			change.sayOf("is already open")
-			return nil
 		}
 		for _, rival := range rivals {
 			if err := t.archive(ctx, rival); err != nil {
@@ -72,9 +58,7 @@ func (s Service) Unarchive(ctx context.Context, kind Kind, slug string) (*Change
 				return err
 			}
 		}
-		change.Status = Open
-		change.sayOf("unarchived")
-		change.displaced(rivals)
+		change.Status, change.Archived = Open, slugsOf(rivals)
 		return t.open(ctx, item, t.now)
 	})
 }
@@ -94,21 +78,18 @@ func (s Service) ToFork(ctx context.Context, slug string) (*Change, error) {
 		if err := t.open(ctx, item, t.now); err != nil {
 			return err
 		}
-		change.sayOf("is now a fork")
 		change.Kind, change.Lane, change.Status = Fork, "", Open
-		if rivals := item.rivals(all); len(rivals) > 0 {
+		if rivals, err := t.rivals(ctx, item); len(rivals) > 0 || err != nil {
 			change.leftOpen(rivals)
-			return nil
+			return err
 		}
 		prior, ok := item.lastDisplaced(all)
 		if !ok {
-			change.say("it displaced no handoff, so '%s' has none open here", item.Project)
 			return nil
 		}
-		change.Reopened = []string{prior.Slug}
-		change.say("reopened: %s", prior.Slug)
+		prior.Status = Item{ResurfaceAt: prior.ResurfaceAt}.statusAt(t.now)
+		change.Reopened, change.Others = []string{prior.Slug}, []Item{prior}
 		if !node.Due(prior.ResurfaceAt, t.now) {
-			change.say("it is still snoozed until %s", prior.ResurfaceAt.Format(time.RFC3339))
 			return t.open(ctx, prior, prior.ResurfaceAt)
 		}
 		return t.open(ctx, prior, t.now)
@@ -148,18 +129,17 @@ func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(tra
 	}
 	var change *Change
 	err = s.write(ctx, target.tier, func(t transaction) error {
-		item, err := t.reread(ctx, target.Item)
+		item, err := t.reread(ctx, s.chosen(target))
 		if err != nil {
 			return err
 		}
 		change = newChange(item)
-		change.Warnings = target.warnings()
 		return fn(t, item, change)
 	})
-	if err != nil {
-		return nil, err
+	if f, ok := errors.AsType[*node.Fault](err); ok && f.Reason == node.IsArchived && target.alsoGlobal {
+		f.Reason = node.InBothTiers // the global tier's is more likely meant
 	}
-	return change, nil
+	return change, err
 }
 
 func (t transaction) open(ctx context.Context, item Item, resurfaceAt time.Time) error {

@@ -6,15 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff/document"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers/ops"
 )
@@ -46,7 +45,7 @@ func (s Service) Register(ctx context.Context, r Registration) (*Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := e.describe(r, s.Tiers.Dir); err != nil {
+	if err := e.describe(r, s.Tiers.Dir, s.Agent); err != nil {
 		return nil, err
 	}
 	parents, err := s.namedParents(ctx, e, r.ContinuesFrom)
@@ -65,7 +64,7 @@ func (s Service) Register(ctx context.Context, r Registration) (*Change, error) 
 }
 
 // describe fills in the entry from a registration and its document.
-func (e *entry) describe(r Registration, dir string) error {
+func (e *entry) describe(r Registration, dir, agent string) error {
 	if strings.TrimSpace(r.Doc) == "" {
 		return errors.New("the path of the document is empty")
 	}
@@ -83,7 +82,7 @@ func (e *entry) describe(r Registration, dir string) error {
 		e.unwritten = true
 		e.warnf("%s does not exist yet", e.Doc)
 	case errors.Is(err, fs.ErrNotExist):
-		return plain.WithHint(fmt.Errorf("the document %s does not exist", e.Doc), "write it first, or pass --force to register the path anyway")
+		return node.NoDocument.Errorf(node.Ref{}, "the document %s does not exist", e.Doc)
 	case strings.ContainsRune(text, 0):
 		e.warnf("%s is not text, so no copy of it is stored", e.Doc)
 		text = ""
@@ -96,7 +95,7 @@ func (e *entry) describe(r Registration, dir string) error {
 	}
 	e.setText(text)
 	e.followsADR = r.ADR != ""
-	e.agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.agent, os.Getenv("BASE_AGENT")), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
+	e.agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.agent, agent), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
 	return nil
 }
 
@@ -167,5 +166,5 @@ func slugTaken(holder Item) error {
 	if holder.Lane != "" {
 		place += fmt.Sprintf(" in lane '%s'", holder.Lane)
 	}
-	return plain.WithHint(fmt.Errorf("the slug '%s' is taken by %s", holder.Slug, place), "choose another --slug, or leave it out")
+	return node.SlugTaken.Errorf(holder.ref(), "the slug '%s' is taken by %s", holder.Slug, place)
 }

@@ -2,10 +2,11 @@ package handoff
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/node/handoff/issue"
 	"github.com/base/base/internal/text/plain"
@@ -92,15 +93,15 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 	}
 	r.NeedsVerification = r.Staleness == Stale || r.Staleness == VeryStale
 	r.Steps = s.citedSteps(ctx, r.NextSteps)
-	if r.Drift, err = s.drift(ctx, target.Item, written); err != nil {
-		r.Warnings = append(r.Warnings, "cannot tell what was committed since: "+err.Error())
+	if r.Drift, err = s.drift(ctx, target, written); err != nil {
+		s.Warn(fmt.Errorf("cannot tell what was committed since: %w", err))
 	}
 	return r, s.view(ctx, target.tier, func(t transaction) error {
 		all, err := t.items(ctx, "all.rq", nil)
 		if err != nil {
 			return err
 		}
-		for _, item := range lineage(byIRI(all), []Item{target.Item}) {
+		for _, item := range lineage(byIRI(all), []Item{target}) {
 			r.Chain = append(r.Chain, item.Doc)
 		}
 		carried, err := t.carried(ctx, target.node.IRI)
@@ -117,16 +118,16 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 	})
 }
 
-func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (found, error) {
+func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (Item, error) {
 	if ref != "" {
 		return s.findToRead(ctx, Handoff, ref)
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
 	item, err := s.nearest(ctx, filter)
 	if err == nil && item.node == nil {
-		err = plain.WithHint(errors.New("there is no open handoff to resume"), "see base handoff list --all")
+		err = node.NothingToResume.Errorf(node.Ref{}, "there is no open handoff to resume")
 	}
-	return found{Item: item}, err
+	return item, err
 }
 
 func (s Service) citedSteps(ctx context.Context, texts []string) []Step {

@@ -3,7 +3,6 @@ package handoff
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/base/base/internal/node"
@@ -42,8 +41,7 @@ func pickRuling(rulings []Ruling, text, tier string) (Ruling, error) {
 	if rulings = containing(rulings, text); len(rulings) == 1 {
 		return rulings[0], nil
 	}
-	err := fmt.Errorf("%s is in %s of the %s tier, and must name one", plain.Quote(text), plain.Count(len(rulings), "ruling"), tier)
-	return Ruling{}, plain.WithHint(err, "see "+plain.Command("base", "handoff", "rulings", "--search", text))
+	return Ruling{}, node.UnclearRuling.Errorf(node.Ref{Name: text}, "%s is in %s of the %s tier, and must name one", plain.Quote(text), plain.Count(len(rulings), "ruling"), tier)
 }
 
 // holding drops the retracted rulings.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
@@ -14,14 +15,13 @@ import (
 func (e *entry) warnOfRoot(existing, all []Item) {
 	const root = "this handoff is a chain root and inherits no rulings"
 	if len(existing) > 0 {
-		e.warnf("%s, though '%s' has %d before it; the newest is %s (link with --continues-from %s)",
-			root, e.Project, len(existing), existing[0].Slug, plain.Quote(existing[0].Slug))
+		e.warn(node.Unlinked.Errorf(existing[0].ref(), "%s, though '%s' has %d before it; the newest is %s", root, e.Project, len(existing), existing[0].Slug))
 		return
 	}
 	if names := unregisteredDocuments(e.tier, all); len(names) > 0 {
 		newest := names[len(names)-1]
-		e.warnf("%s, though its folder has %s; the newest is %s (take them in with %s, and link with --continues-from)",
-			root, plain.Count(len(names), "unregistered handoff"), filepath.Base(newest), plain.Command("base", "handoff", "import", filepath.Dir(newest)))
+		e.warn(node.Unimported.Errorf(node.Ref{Name: filepath.Dir(newest)}, "%s, though its folder has %s; the newest is %s",
+			root, plain.Count(len(names), "unregistered handoff"), filepath.Base(newest)))
 	}
 }
 
@@ -57,8 +57,7 @@ func (t transaction) warnOfDroppedRulings(ctx context.Context, e *entry, replace
 			return err
 		}
 		if dropped := without(carried, e.rulings); len(dropped) > 0 {
-			e.warnf("this handoff is a chain root, so it does not carry the %s of %s (run it again with --continues-from %s)",
-				plain.Count(len(dropped), "ruling"), item.Slug, plain.Quote(item.Slug))
+			e.warn(node.Dropped.Errorf(item.ref(), "this handoff is a chain root, so it does not carry the %s of %s", plain.Count(len(dropped), "ruling"), item.Slug))
 		}
 	}
 	return nil

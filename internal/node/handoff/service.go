@@ -4,20 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
 )
 
-// Service is what the command line and the MCP server both call. It holds no
-// lock between calls.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool // write to the global tier, and read no other
-	Now    func() time.Time
-}
+// Service runs the verbs of handoffs and forks. It holds no lock between calls.
+type Service node.Scope
 
 // Filter narrows a list. The zero value lists all that is not archived.
 type Filter struct {

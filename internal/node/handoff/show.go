@@ -12,7 +12,6 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
@@ -21,9 +20,8 @@ import (
 // Shown is an item with its document.
 type Shown struct {
 	Item
-	Text     string   `json:"text"`
-	Stored   bool     `json:"stored"` // Text is the copy stored when it was registered, not the file
-	Warnings []string `json:"warnings,omitempty"`
+	Text   string `json:"text"`
+	Stored bool   `json:"stored"` // Text is the copy stored when it was registered, not the file
 }
 
 // Show returns the document of the item that ref names: by slug, by document, or
@@ -42,19 +40,19 @@ func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown,
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.storedText(ctx, target.Item)
+	stored, err := s.storedText(ctx, target)
 	if err == nil && stored == "" {
-		err = plain.WithHint(fmt.Errorf("no copy of '%s' is stored", target.Slug), "see "+target.Command("show"))
+		err = node.ShowInstead.Errorf(target.ref(), "no copy of '%s' is stored", target.Slug)
 	}
-	return &Shown{Item: target.Item, Text: stored, Stored: true, Warnings: target.warnings()}, err
+	return &Shown{Item: target, Text: stored, Stored: true}, err
 }
 
 // show prefers the file, unless it is gone or has become another item's document.
-func (s Service) show(ctx context.Context, target found) (*Shown, error) {
-	shown := &Shown{Item: target.Item, Warnings: target.warnings()}
+func (s Service) show(ctx context.Context, target Item) (*Shown, error) {
+	shown := &Shown{Item: target}
 	text, fileErr := target.readFile()
 	if fileErr == nil {
-		other, err := s.rewrittenFor(ctx, target.Item, text)
+		other, err := s.rewrittenFor(ctx, target, text)
 		if err != nil {
 			return nil, err
 		}
@@ -64,15 +62,15 @@ func (s Service) show(ctx context.Context, target found) (*Shown, error) {
 		}
 		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, other)
 	}
-	stored, err := s.storedText(ctx, target.Item)
+	stored, err := s.storedText(ctx, target)
 	if err != nil {
 		return nil, err
 	}
 	if stored == "" {
-		return nil, plain.WithHint(fmt.Errorf("%w, and no copy of it is stored", fileErr), "put the file back, or "+target.Command("archive"))
+		return nil, node.TextLost.Errorf(target.ref(), "%w, and no copy of it is stored", fileErr)
 	}
 	shown.Text, shown.Stored = stored, true
-	shown.Warnings = append(shown.Warnings, fileErr.Error()+"; this is the copy stored when it was registered")
+	s.Warn(fmt.Errorf("%w; this is the copy stored when it was registered", fileErr))
 	return shown, nil
 }
 

@@ -80,3 +80,19 @@ func (t transaction) update(ctx context.Context, name string, iri rdf.Term, bind
 	bindings["node"], bindings["graph"], bindings["now"] = iri, t.tier.Graph(), node.Time(t.now)
 	return statements.Update(ctx, name, bindings, t.tx)
 }
+
+// rivals returns the handoffs that cannot stay open beside an item, newest first.
+func (t transaction) rivals(ctx context.Context, of Item) (rivals []Item, err error) {
+	rows, err := statements.Select(ctx, "rivals.rq", query.Bindings{
+		"node": of.iri(), "kind": rdf.String(string(of.Kind)), "project": rdf.String(of.Project), "lane": node.Optional(of.Lane),
+	}, t.tx)
+	for _, row := range rows {
+		rival, _, err := t.item(ctx, row.Get("prior"))
+		if err != nil {
+			return nil, err
+		}
+		rivals = append(rivals, rival)
+	}
+	slices.SortFunc(rivals, newestFirst)
+	return rivals, err
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/git"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/task"
 	"github.com/base/base/internal/text/plain"
 )
@@ -34,8 +35,7 @@ type snapshot struct {
 
 func (c Compaction) take(ctx context.Context, f *file) (*snapshot, error) {
 	if len(c.InPlay) > maxInPlay {
-		err := fmt.Errorf("%d files are in play, and the section holds at most %d", len(c.InPlay), maxInPlay)
-		return nil, plain.WithHint(err, "give --in-play for the five that should be reloaded first")
+		return nil, node.TooManyInPlay.Errorf(node.Ref{}, "%d files are in play, and the section holds at most %d", len(c.InPlay), maxInPlay)
 	}
 	repo := git.Find(f.checkout)
 	if repo == nil {

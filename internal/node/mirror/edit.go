@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/node"
 )
 
 // The markers are Immune-Brain's, so that its files carry over.
@@ -97,7 +97,7 @@ func (o *outline) block() (*span, error) {
 	default:
 		return &span{starts[0].start, ends[0].end}, nil
 	}
-	return nil, plain.WithHint(errors.New(fault), "leave one start marker and one end marker after it, or none; then run base handoff mirror")
+	return nil, node.BadMarkers.Errorf(node.Ref{}, "%s", fault)
 }
 
 // places words where spans start: "on line 3", "on lines 3, 9".
@@ -205,7 +205,7 @@ func putSection(source string, s section, body string) (string, error) {
 		for _, p := range found {
 			spans = append(spans, p.span)
 		}
-		return "", plain.WithHint(fmt.Errorf("doubled %s sections %s", s.name, o.places(spans)), "rename or remove all but one; then run base handoff mirror")
+		return "", node.DoubledSection.Errorf(node.Ref{}, "doubled %s sections %s", s.name, o.places(spans))
 	}
 	end := len(strings.TrimSuffix(strings.TrimSuffix(source, "\n"), "\r"))
 	appended := o.insertBelow(end, text)

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers"
 )
@@ -33,7 +33,7 @@ func fileAt(checkout, path string) (*file, error) {
 	path = files.From(checkout, filepath.FromSlash(path))
 	target, err := files.Inside(checkout, path)
 	if err != nil {
-		return nil, plain.WithHint(err, "a mirror must be inside the workspace; name one with --file")
+		return nil, node.BadFile.Errorf(node.Ref{Kind: "mirror"}, "%w", err)
 	}
 	reached, _ := files.Within(checkout, target)
 	if tiers.IsMachinery(reached) {

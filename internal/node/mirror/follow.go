@@ -38,9 +38,9 @@ func readFollowers(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (followe
 	return followers, err
 }
 
-// Enlist has files follow the ledger again, after a graph that may not know them
+// Remember has files follow the ledger again, after a graph that may not know them
 // has replaced the workspace's.
-func Enlist(ctx context.Context, set *tiers.Set, followers []Follower, now time.Time) error {
+func Remember(ctx context.Context, set *tiers.Set, followers []Follower, now time.Time) error {
 	if len(followers) == 0 {
 		return nil
 	}

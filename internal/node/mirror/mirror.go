@@ -1,8 +1,8 @@
 // Package mirror keeps a HANDOFF.md in step with the workspace's ledger, for
 // people and tools that have no base. Nothing is ever read back from it.
 //
-// [Write] makes or updates one and [Check] compares it. Call [Follow] after each
-// change of the ledger.
+// [Write] makes or updates one and [Check] compares it; both need a workspace.
+// Call [Follow] after each change of the ledger.
 package mirror
 
 import (
@@ -16,7 +16,6 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/task"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
@@ -51,9 +50,6 @@ const (
 // named finds the file that a user means: a path from the working folder, or
 // with "" the HANDOFF.md at the top of the checkout.
 func named(set *tiers.Set, path string) (*file, error) {
-	if set.Workspace == nil {
-		return nil, plain.WithHint(tiers.ErrNoWorkspace, "a mirror shows a workspace's ledger; make one with base scaffold")
-	}
 	if path != "" {
 		path = files.From(set.Dir, path)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/task"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
@@ -61,10 +62,12 @@ func (r recording) saveYAML(receipt *Receipt) error {
 	if err == nil {
 		err = files.Create(path, []byte(r.report.YAML), 0o666)
 	}
-	if receipt.saved = err == nil; err == nil || errors.Is(err, fs.ErrExist) {
-		return nil
+	if err == nil {
+		receipt.Saved = receipt.streamFile()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("the YAML was not saved: %w", err)
 	}
-	return fmt.Errorf("the YAML was not saved: %w", err)
+	return nil
 }
 
 // target resolves one of a report's files, which must be in the tier's root.
@@ -102,7 +105,7 @@ func (s Service) WriteOvernight(name string, o *Overnight) error {
 		err = fmt.Errorf("%s is no place for a report", name)
 	}
 	if err != nil {
-		return plain.WithHint(err, "name another file with --file")
+		return node.BadFile.Errorf(node.Ref{}, "%w", err)
 	}
 	return files.Write(reached, []byte(o.Markdown()), 0o666)
 }
@@ -118,13 +121,13 @@ func (r recording) unfinished(ctx context.Context, tx *graph.Tx, e Entry) ([]tas
 }
 
 func (r recording) fileTasks(drafts []task.Draft, receipt *Receipt) error {
-	receipt.tasksFile = "tasks/TASKS.md"
-	if !files.IsRegular(r.tier.Absolute(receipt.tasksFile)) && files.IsRegular(r.tier.Absolute("TASKS.md")) {
-		receipt.tasksFile = "TASKS.md"
+	receipt.TasksFile = "tasks/TASKS.md"
+	if !files.IsRegular(r.tier.Absolute(receipt.TasksFile)) && files.IsRegular(r.tier.Absolute("TASKS.md")) {
+		receipt.TasksFile = "TASKS.md"
 	}
-	ids, err := r.extendTasksFile(receipt.tasksFile, drafts)
+	ids, err := r.extendTasksFile(receipt.TasksFile, drafts)
 	if err != nil {
-		return fmt.Errorf("the follow-ups were not added to %s: %w", receipt.tasksFile, err)
+		return fmt.Errorf("the follow-ups were not added to %s: %w", receipt.TasksFile, err)
 	}
 	receipt.Entries = append(receipt.Entries, ids...)
 	return nil
@@ -139,7 +142,7 @@ func (r recording) extendTasksFile(relative string, drafts []task.Draft) (ids []
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if data, ids, err = addTasks(data, drafts, r.Now); err != nil || len(ids) == 0 {
+	if data, ids, err = addTasks(data, drafts, r.Now()); err != nil || len(ids) == 0 {
 		return nil, err
 	}
 	return ids, files.Write(path, data, 0o666)

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,7 +14,6 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/nexus/schema"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
@@ -133,7 +131,7 @@ func (s Service) find(ctx context.Context, ref string) (found []Entry, alsoGloba
 		}
 	}
 	if len(found) == 0 {
-		return nil, false, plain.WithHint(node.Unknown(kind, ref, nil), cmp.Or(plain.DidYouMean(ref, known), "see base nexus list"))
+		return nil, false, node.Unknown(kind, ref, known)
 	}
 	return found, alsoGlobal, nil
 }
@@ -152,7 +150,7 @@ func (s Service) Load(ctx context.Context, ref string) (*schema.Report, error) {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, plain.WithHint(errors.New("no report has been recorded"), "base nexus record FILE")
+		return nil, node.NoReports.Errorf(node.Ref{}, "no report has been recorded")
 	}
 	var source string
 	err = found[0].tier.View(ctx, func(tx *graph.Tx) (err error) {

@@ -42,7 +42,7 @@ type embedded struct {
 // Overnight gathers all that is still open, whatever its age, and the other
 // reports recorded from since on.
 func (s Service) Overnight(ctx context.Context, since time.Time) (*Overnight, error) {
-	o := &Overnight{At: s.Now.Truncate(time.Second), Escalations: []Entry{}, Blockers: []Entry{}, Questions: []OpenQuestion{}, Others: []Entry{}}
+	o := &Overnight{At: s.Now().Truncate(time.Second), Escalations: []Entry{}, Blockers: []Entry{}, Questions: []OpenQuestion{}, Others: []Entry{}}
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		if err := tier.View(ctx, func(tx *graph.Tx) error { return o.gather(ctx, tier, tx, since) }); err != nil {
 			return nil, err

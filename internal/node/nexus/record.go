@@ -3,7 +3,6 @@ package nexus
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,32 +27,8 @@ type Receipt struct {
 	Settles []string `json:"settles"` // slugs of the open reports that it settled
 	Entries []string `json:"entries"` // ids added to TASKS.md
 
-	// Unwritten is why a file was not written, though the graph has the report.
-	Unwritten error `json:"-"`
-
-	saved     bool
-	tasksFile string
-}
-
-// Lines says what was done.
-func (r *Receipt) Lines() []string {
-	lines := []string{fmt.Sprintf("Report recorded as %s (slug: %s)", r.Status, r.Slug)}
-	if r.Repeat {
-		lines[0] = fmt.Sprintf("Report already recorded (slug: %s)", r.Slug)
-	}
-	add := func(label string, values ...string) {
-		if len(values) > 0 {
-			lines = append(lines, label+": "+strings.Join(values, ", "))
-		}
-	}
-	if r.saved {
-		add("saved", r.streamFile())
-	}
-	add("questions", r.Notes...)
-	add("tasks", r.Tasks...)
-	add(r.tasksFile, r.Entries...)
-	add("settled", r.Settles...)
-	return lines
+	// Saved is the YAML's file if it was written now, and TasksFile the one that has Entries.
+	Saved, TasksFile string `json:"-"`
 }
 
 // Record stores a report with its questions and follow-ups in one transaction,
@@ -91,7 +66,9 @@ func (r recording) run(ctx context.Context) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	receipt.Unwritten = r.writeFiles(ctx, receipt)
+	if err := r.writeFiles(ctx, receipt); err != nil {
+		r.Warn(err)
+	}
 	return receipt, nil
 }
 
@@ -109,7 +86,7 @@ func (r recording) insert(ctx context.Context, tx *graph.Tx, receipt *Receipt) e
 		"graph": r.tier.Graph(), "node": iri, "text": rdf.String(report.YAML), "digest": rdf.String(report.Digest),
 		"task": node.Optional(report.TaskID), "stream": node.Optional(report.StreamID), "agent": rdf.String(report.Agent),
 		"outcome": rdf.String(string(report.Status)), "summary": rdf.String(report.Summary), "reason": node.Optional(reasonOf(report)),
-		"origin": node.Optional(r.origin), "finished": node.Instant(report.FinishedAt), "created": node.Instant(r.Now), "now": node.Time(r.Now),
+		"origin": node.Optional(r.origin), "finished": node.Instant(report.FinishedAt), "created": node.Instant(r.Now()), "now": node.Time(r.Now()),
 	}
 	if err := statements.Update(ctx, "record.ru", b, tx); err != nil {
 		return err
@@ -140,13 +117,13 @@ func (r recording) insert(ctx context.Context, tx *graph.Tx, receipt *Receipt) e
 // raise makes notes of the report's questions and tasks of its follow-ups.
 func (r recording) raise(ctx context.Context, tx *graph.Tx, receipt *Receipt) (raised []rdf.Term, err error) {
 	for _, q := range r.report.Questions {
-		iri, _, err := note.Put(ctx, r.tier, tx, q.Text, note.Question, r.Now)
+		iri, _, err := note.Put(ctx, r.tier, tx, q.Text, note.Question, r.Now())
 		if err != nil {
 			return nil, err
 		}
 		raised, receipt.Notes = append(raised, iri), append(receipt.Notes, node.Slug("note", iri))
 	}
-	tasks := task.Adder{Tier: r.tier, Tx: tx, Now: r.Now}
+	tasks := task.Adder{Tier: r.tier, Tx: tx, Now: r.Now()}
 	for _, f := range followUps(r.report) {
 		if r.tier == r.Tiers.Workspace {
 			f.Project = r.Tiers.Config.Project

@@ -30,11 +30,8 @@ func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 				return err
 			}
 			text := strings.Replace(schema.Template, "followup_tasks: []", fmt.Sprintf("followup_tasks: [job %d]", i/2), 1)
-			receipt, err := Service{Tiers: set, Now: time.Now()}.Record(t.Context(), schema.Parse(text).Report)
-			if err != nil {
-				return err
-			}
-			return errors.Join(receipt.Unwritten, set.Close())
+			_, err = Service{Tiers: set, Now: time.Now, Warn: func(err error) { t.Error(err) }}.Record(t.Context(), schema.Parse(text).Report)
+			return errors.Join(err, set.Close())
 		})
 	}
 	if err := racers.Wait(); err != nil {
@@ -75,7 +72,7 @@ func BenchmarkRecord(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				_, err = Service{Tiers: set, Global: true, Now: time.Now()}.Record(b.Context(), report)
+				_, err = Service{Tiers: set, Global: true, Now: time.Now}.Record(b.Context(), report)
 				if err := errors.Join(err, set.Close()); err != nil {
 					b.Fatal(err)
 				}

@@ -2,7 +2,6 @@ package nexus
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -12,14 +11,12 @@ import (
 
 // Resolution is what Resolve did.
 type Resolution struct {
-	Slug     string   `json:"slug"`     // the newest report named
-	Resolved []string `json:"resolved"` // empty when all were settled already
-	Tier     string   `json:"tier"`
-	lines    []string
+	Slug     string     `json:"slug"`     // the newest report named
+	Resolved []string   `json:"resolved"` // empty when all were settled already
+	Tier     string     `json:"tier"`
+	Place    node.Place `json:"-"`
+	Was      State      `json:"-"` // of the newest
 }
-
-// Lines says what was done.
-func (r *Resolution) Lines() []string { return r.lines }
 
 // Resolve settles the report with a slug, or every report on a task. Their
 // questions and follow-ups stay open.
@@ -29,29 +26,23 @@ func (s Service) Resolve(ctx context.Context, ref string) (*Resolution, error) {
 		return nil, err
 	}
 	place := node.Place{Tier: found[0].tier, AlsoGlobal: alsoGlobal}
-	r := &Resolution{Slug: found[0].Slug, Resolved: []string{}, Tier: place.Tier.Name()}
+	r := &Resolution{Slug: found[0].Slug, Resolved: []string{}, Tier: place.Tier.Name(), Place: place, Was: found[0].State}
 	err = place.Tier.Update(ctx, func(tx *graph.Tx) error {
 		for _, e := range found {
 			if !e.unsettled() {
 				continue
 			}
 			r.Resolved = append(r.Resolved, e.Slug)
-			r.lines = append(r.lines, fmt.Sprintf("Report '%s' resolved", e.Slug))
 			if err := s.settle(ctx, tx, e.iri, rdf.Term{}); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if len(r.lines) == 0 {
-		r.lines = []string{fmt.Sprintf("Report '%s' was %s already", r.Slug, found[0].State)}
-	}
-	last := len(r.lines) - 1
-	r.lines = append(r.lines[:last], place.Lines(r.lines[last])...)
 	return r, err
 }
 
 // settle closes a report, in favour of a later one unless that is zero.
 func (s Service) settle(ctx context.Context, tx *graph.Tx, report, later rdf.Term) error {
-	return statements.Update(ctx, "settle.ru", query.Bindings{"node": report, "later": later, "now": node.Time(s.Now)}, tx)
+	return statements.Update(ctx, "settle.ru", query.Bindings{"node": report, "later": later, "now": node.Time(s.Now())}, tx)
 }

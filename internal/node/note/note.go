@@ -1,5 +1,5 @@
 // Package note keeps notes: a line or two that later sessions should know.
-// Start with [Service], or with [Put] inside a transaction of your own.
+// Start with [Put] and [Read].
 package note
 
 import (
@@ -24,7 +24,8 @@ var sparql embed.FS
 
 var statements = node.Statements{Files: &sparql}
 
-var nodeKind = node.Kind{Name: "note", Class: "Note"}
+// Nodes is the kind of node that a note is.
+var Nodes = node.Kind{Name: "note", Class: "Note"}
 
 // Kind says what a note is for. An adopted note may have any other.
 type Kind string
@@ -49,8 +50,8 @@ func ParseKind(name string) (Kind, error) {
 
 // The statuses. An adopted note may have any other.
 const (
-	active     = "active"
-	resolved   = "resolved"
+	Active     = "active"
+	Resolved   = "resolved"
 	superseded = "superseded"
 )
 
@@ -78,7 +79,7 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind 
 		b["node"], kind = same[0].Get("node"), cmp.Or(kind, Kind(same[0].Text("kind")))
 	} else {
 		b["created"] = node.Instant(now)
-		if b["node"], err = nodeKind.NewIRI(ctx, tx, text); err != nil {
+		if b["node"], err = Nodes.NewIRI(ctx, tx, text); err != nil {
 			return rdf.Term{}, "", err
 		}
 	}
@@ -87,8 +88,19 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind 
 	return b["node"], kind, statements.Update(ctx, "add.ru", b, tx)
 }
 
-func read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
-	nodes, err := nodeKind.All(ctx, tx)
+// Resolve stops a note surfacing, and keeps it.
+func Resolve(ctx context.Context, p node.Place, tx *graph.Tx, now time.Time) error {
+	return statements.Update(ctx, "resolve.ru", query.Bindings{"node": p.IRI, "graph": p.Tier.Graph(), "now": node.Time(now)}, tx)
+}
+
+// NewestFirst is the order of a list.
+func NewestFirst(a, b Note) int {
+	return cmp.Or(b.created.Compare(a.created), cmp.Compare(a.Slug, b.Slug))
+}
+
+// Read returns all of a tier's notes.
+func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
+	nodes, err := Nodes.All(ctx, tx)
 	notes := make([]Note, len(nodes))
 	for i, n := range nodes {
 		notes[i] = decode(n, tier)
@@ -98,8 +110,8 @@ func read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
 
 func decode(n *node.Node, tier *tiers.Tier) Note {
 	note := Note{
-		Slug: node.Slug(nodeKind.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"),
-		Kind: cmp.Or(Kind(n.Text("noteType")), Insight), Status: cmp.Or(n.Text("status"), active),
+		Slug: node.Slug(Nodes.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"),
+		Kind: cmp.Or(Kind(n.Text("noteType")), Insight), Status: cmp.Or(n.Text("status"), Active),
 		Tier: tier.Name(), created: n.Earliest("createdAt"),
 	}
 	note.CreatedAt = note.created.Truncate(time.Second)

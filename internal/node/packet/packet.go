@@ -47,6 +47,9 @@ type Packet struct {
 // Tier names the tier that holds the packet.
 func (p *Packet) Tier() string { return p.place.tier.Name() }
 
+// ShortHead is the head as people write it.
+func (p *Packet) ShortHead() string { return plain.Line(p.Head[:min(len(p.Head), 12)]) }
+
 func (p *Packet) fileLines() []string {
 	lines := append([]string{}, p.Files...)
 	if p.MoreFiles > 0 {

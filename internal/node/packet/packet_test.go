@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/base/base/graph"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -20,7 +18,7 @@ func service(t *testing.T) Service {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = set.Close() })
-	return Service{Tiers: set, Now: time.Now()}
+	return Service{Tiers: set, Now: time.Now}
 }
 
 func TestFilesShrinkAndWordsStay(t *testing.T) {
@@ -42,22 +40,8 @@ func TestFilesShrinkAndWordsStay(t *testing.T) {
 	if fields.Summary != words.Summary || len(fields.Next) != 40 {
 		t.Error("the words were trimmed")
 	}
-	if size := len(p.delivered(time.Now(), strings.Repeat("w", 2*quotedChars))); size > 10_000 {
+	if size := len(p.Body(strings.Repeat("w", 2*quotedChars))); size > 9_800 {
 		t.Errorf("a host would cut its %d bytes", size)
-	}
-}
-
-func TestTooManyWordsAreRefused(t *testing.T) {
-	s := service(t)
-	if _, err := s.Write(t.Context(), Words{Summary: "kept"}); err != nil {
-		t.Fatal(err)
-	}
-	_, err := s.Write(t.Context(), Words{Summary: "short", Dont: []string{strings.Repeat("x", maxBytes), "y"}})
-	if hint := plain.HintOf(err); !strings.HasSuffix(hint, "from the 2 --dont entries (8193 bytes) or --summary (5 bytes)") {
-		t.Errorf("got %v, with the hint %q", err, hint)
-	}
-	if p, err := s.Take(t.Context()); err != nil || p.Summary != "kept" {
-		t.Errorf("got %v, %v; want the earlier packet", p, err)
 	}
 }
 
@@ -70,40 +54,10 @@ func TestAReplacedPacketCannotBeClaimed(t *testing.T) {
 	if _, err := s.Write(t.Context(), Words{Summary: "new"}); err != nil {
 		t.Fatal(err)
 	}
-	if won, err := s.claim(t.Context(), old.Packet); won || err != nil {
+	if won, err := s.Consume(t.Context(), old.Packet, func() error { return nil }); won || err != nil {
 		t.Errorf("claim = %v, %v", won, err)
 	}
-	if text, err := s.Restore(t.Context()); !strings.Contains(text, "Summary: new") {
-		t.Errorf("got %q, %v", text, err)
-	}
-}
-
-func TestRestoreWhileAnotherHoldsTheLock(t *testing.T) {
-	s := service(t)
-	restoreLocked := func() (text string) {
-		rival, err := tiers.Find(s.Tiers.Dir)
-		if err == nil {
-			defer func() { _ = rival.Close() }()
-			err = rival.Global.Update(t.Context(), func(*graph.Tx) (err error) {
-				text, err = s.Restore(t.Context())
-				return err
-			})
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		return text
-	}
-	if text := restoreLocked(); text != "" {
-		t.Errorf("with no packet, got %q", text)
-	}
-	if _, err := s.Write(t.Context(), Words{Summary: "waiting"}); err != nil {
-		t.Fatal(err)
-	}
-	if text := restoreLocked(); !strings.Contains(text, "not restored") || strings.Contains(text, "Summary") {
-		t.Errorf("got %q, want an explanation", text)
-	}
-	if text, err := s.Restore(t.Context()); !strings.Contains(text, "Summary: waiting") {
-		t.Errorf("afterwards, got %q, %v", text, err)
+	if state, err := s.Look(t.Context()); state.Pending.Summary != "new" {
+		t.Errorf("got %+v, %v", state, err)
 	}
 }

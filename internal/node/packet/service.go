@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/git"
@@ -18,9 +17,9 @@ import (
 // Service runs the packet verbs for the checkout that the tiers were found from.
 type Service node.Scope
 
-// root is the top of the git worktree, or outside git that of the workspace, or
+// Root is the top of the git worktree, or outside git that of the workspace, or
 // else the folder itself. The repository is nil outside git.
-func (s Service) root() (string, *git.Repo) {
+func (s Service) Root() (string, *git.Repo) {
 	if repo := git.Find(s.Tiers.Dir); repo != nil {
 		return repo.Root, repo
 	}
@@ -31,7 +30,7 @@ func (s Service) root() (string, *git.Repo) {
 }
 
 func (s Service) slot(tier *tiers.Tier) slot {
-	root, _ := s.root()
+	root, _ := s.Root()
 	return slotFor(s.Tiers, tier, root)
 }
 
@@ -39,32 +38,31 @@ func (s Service) slot(tier *tiers.Tier) slot {
 type Written struct {
 	*Packet
 	Replaced *Packet // the one that was pending, if any
-	Warnings []error
 }
 
 // Write records a packet in the workspace tier, or else the global one, in place
 // of the checkout's pending one.
 func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
-	p := &Packet{Words: words.cleaned(), Created: s.Now, Expires: s.Now.Add(lifetime)}
+	p := &Packet{Words: words.cleaned(), Created: s.Now()}
+	p.Expires = p.Created.Add(lifetime)
 	if p.isEmpty() { // as from an unset variable
 		if state, _ := s.Look(ctx); state.Pending != nil && !state.Pending.isEmpty() {
-			return nil, plain.WithHint(errors.New("this packet says nothing, and would replace one that does"),
-				"give --summary, or look at the pending one with base packet status")
+			return nil, node.EmptyPacket.Errorf(node.Ref{}, "this packet says nothing, and would replace one that does")
 		}
 	}
 	written := &Written{Packet: p}
 	if err := s.observe(ctx, p); err != nil { // the words matter more than what git can say again
-		written.Warnings = append(written.Warnings, fmt.Errorf("the changed files were not recorded: %w", err))
+		s.Warn(fmt.Errorf("the changed files were not recorded: %w", err))
 	}
 	if err := p.fit(); err != nil {
 		return nil, err
 	}
 	home := s.slot(s.Tiers.Reading(s.Global)[0])
 	err := home.tier.Update(ctx, func(tx *graph.Tx) (err error) {
-		if written.Replaced, err = home.dropPending(ctx, tx, s.Now); err != nil {
+		if written.Replaced, err = home.dropPending(ctx, tx, s.Now()); err != nil {
 			return err
 		}
-		if err := sweep(ctx, tx, s.Now); err != nil {
+		if err := sweep(ctx, tx, s.Now()); err != nil {
 			return err
 		}
 		return home.insert(ctx, tx, p)
@@ -74,7 +72,7 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 	}
 	for _, other := range node.Others(s.Tiers, home.tier) {
 		if err := s.dropElsewhere(ctx, other, written); err != nil {
-			written.Warnings = append(written.Warnings, fmt.Errorf("an older packet may still be pending: %w", err))
+			s.Warn(fmt.Errorf("an older packet may still be pending: %w", err))
 		}
 	}
 	return written, nil
@@ -82,7 +80,7 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 
 // observe fills in what the folder and git can tell.
 func (s Service) observe(ctx context.Context, p *Packet) error {
-	root, repo := s.root()
+	root, repo := s.Root()
 	p.Root, p.Dir = plain.Valid(root), plain.Valid(s.Tiers.Dir)
 	if repo == nil {
 		return nil
@@ -109,11 +107,11 @@ func (s Service) observe(ctx context.Context, p *Packet) error {
 // when a packet was written before the workspace was made.
 func (s Service) dropElsewhere(ctx context.Context, other *tiers.Tier, written *Written) error {
 	packets, err := s.packetsIn(ctx, other)
-	if newestPending(packets, s.Now) == nil {
+	if newestPending(packets, s.Now()) == nil {
 		return err
 	}
 	return other.Update(ctx, func(tx *graph.Tx) error {
-		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now)
+		dropped, err := s.slot(other).dropPending(ctx, tx, s.Now())
 		written.Replaced = cmp.Or(written.Replaced, dropped)
 		return err
 	})
@@ -141,65 +139,23 @@ func (s Service) Look(ctx context.Context) (State, error) {
 		all, faults = append(all, packets...), append(faults, err)
 	}
 	return State{
-		Pending:  newestPending(all, s.Now),
-		Consumed: newest(all, func(p *Packet) bool { return !p.Consumed.IsZero() && !p.expired(s.Now) }),
-		Expired:  newest(all, func(p *Packet) bool { return p.Consumed.IsZero() && p.expired(s.Now) }),
+		Pending:  newestPending(all, s.Now()),
+		Consumed: newest(all, func(p *Packet) bool { return !p.Consumed.IsZero() && !p.expired(s.Now()) }),
+		Expired:  newest(all, func(p *Packet) bool { return p.Consumed.IsZero() && p.expired(s.Now()) }),
 	}, errors.Join(faults...)
 }
 
-// Take consumes the pending packet, whichever root and head it was written at.
-func (s Service) Take(ctx context.Context) (*Packet, error) {
-	for {
-		state, err := s.Look(ctx)
-		if state.Pending == nil && err == nil {
-			err = s.WhyNone(state)
-		}
-		if state.Pending == nil {
-			return nil, err
-		}
-		if won, err := s.claim(ctx, state.Pending); won || err != nil {
-			return state.Pending, err
-		}
-	}
-}
-
-// claim consumes p unless it has stopped being pending. Of any number of rivals
-// one wins, since the check and the mark are one transaction.
-func (s Service) claim(ctx context.Context, p *Packet) (won bool, err error) {
+// Consume delivers p and marks it, unless it has stopped being pending. Both are
+// one transaction: of any number of rivals one wins, and a packet that could not
+// be delivered, or whose reader was killed, stays pending.
+func (s Service) Consume(ctx context.Context, p *Packet, deliver func() error) (won bool, err error) {
 	err = p.place.tier.Update(ctx, func(tx *graph.Tx) error {
-		won, err = s.slot(p.place.tier).consume(ctx, tx, p.place.iri, s.Now)
-		return err
+		now := s.Now()
+		if won, err = s.slot(p.place.tier).consume(ctx, tx, p.place.iri, now); !won || err != nil {
+			return err
+		}
+		p.Consumed = now
+		return deliver()
 	})
-	if won = won && err == nil; won {
-		p.Consumed = s.Now
-	}
 	return won, err
-}
-
-// Last returns the packet that was consumed last.
-func (s Service) Last(ctx context.Context) (*Packet, error) {
-	state, err := s.Look(ctx)
-	switch {
-	case state.Consumed != nil:
-		return state.Consumed, nil
-	case err != nil:
-		return nil, err
-	case state.Pending != nil:
-		return nil, plain.WithHint(errors.New("no packet has been consumed here, but one is pending"), "base packet status looks at it, and base packet show consumes it")
-	}
-	return nil, s.WhyNone(state)
-}
-
-// WhyNone explains a state that has no pending packet.
-func (s Service) WhyNone(state State) error {
-	root, _ := s.root()
-	none := "no packet is pending for " + root
-	switch {
-	case state.Expired != nil:
-		return fmt.Errorf("%s: the last one expired at %s", none, state.Expired.Expires.Format(time.RFC3339))
-	case state.Consumed != nil:
-		err := fmt.Errorf("%s: the last one was already consumed at %s", none, state.Consumed.Consumed.Format(time.RFC3339))
-		return plain.WithHint(err, "base packet show --last prints it again")
-	}
-	return errors.New(none)
 }

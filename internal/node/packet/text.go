@@ -22,10 +22,6 @@ func (p *Packet) Age(now time.Time) string {
 	}
 }
 
-func (p *Packet) shortHead() string {
-	return plain.Line(p.Head[:min(len(p.Head), 12)])
-}
-
 // Lines is the packet for a terminal or a script, one labelled line an entry.
 func (p *Packet) Lines(now time.Time) []string {
 	lines := []string{fmt.Sprintf("Packet for %s, written %s ago", plain.OneLine(p.Root), p.Age(now))}
@@ -47,21 +43,8 @@ func (p *Packet) Lines(now time.Time) []string {
 	return lines
 }
 
-func (p *Packet) pending(now time.Time) string {
-	return fmt.Sprintf("A restart packet written %s ago is pending", p.Age(now))
-}
-
-func (p *Packet) withheld(now time.Time, reason, remedy string) string {
-	return fmt.Sprintf("base: %s. It was not restored, because %s. %s", p.pending(now), reason, remedy)
-}
-
-func (p *Packet) delivered(now time.Time, warning string) string {
-	return fmt.Sprintf("base: a restart packet, written %s ago by the previous session in this checkout. "+
-		"It is delivered once; `base packet show --last` prints it again.\n%s", p.Age(now), p.body(warning))
-}
-
-// body keeps each of the writer's texts on one line, so that none can pass for a heading.
-func (p *Packet) body(warning string) string {
+// Body is the packet for a session. It keeps each of the writer's texts on one line, so that none can pass for a heading.
+func (p *Packet) Body(warning string) string {
 	var text strings.Builder
 	field := func(label, value string) {
 		if value != "" {
@@ -78,7 +61,7 @@ func (p *Packet) body(warning string) string {
 	}
 	field("Root", p.Root)
 	field("Branch", p.Branch)
-	field("Head", p.shortHead())
+	field("Head", p.ShortHead())
 	field("Warning", warning)
 	field("Work item", p.Item)
 	field("Summary", p.Summary)

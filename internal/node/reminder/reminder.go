@@ -1,5 +1,5 @@
 // Package reminder keeps reminders: a name and the time from which every
-// session is told of it. Start with [Service].
+// session is told of it. Start with [Put] and [Read].
 package reminder
 
 import (
@@ -21,7 +21,8 @@ var sparql embed.FS
 
 var statements = node.Statements{Files: &sparql}
 
-var kind = node.Kind{Name: "reminder", Class: "Reminder"}
+// Nodes is the kind of node that a reminder is.
+var Nodes = node.Kind{Name: "reminder", Class: "Reminder"}
 
 // Status says whether a reminder can surface. An open one does once it is due.
 type Status string
@@ -31,7 +32,7 @@ const (
 	Open     Status = "open"
 	Snoozed  Status = "snoozed"
 	Archived Status = "archived"
-	Removed  Status = "removed" // in a Change
+	Removed  Status = "removed" // by [Change]
 )
 
 // Reminder is one reminder in one tier.
@@ -56,7 +57,7 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, no
 	var reminders []Reminder
 	for _, n := range nodes {
 		// The original left two clocks on a reminder that was added twice, and rang at the first.
-		r := Reminder{Slug: node.Slug(kind.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), iri: n.IRI}
+		r := Reminder{Slug: node.Slug(Nodes.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), iri: n.IRI}
 		r.Name = cmp.Or(n.Text("name"), r.Slug)
 		switch {
 		case n.Has("status", string(Archived)):
@@ -68,10 +69,11 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, no
 		}
 		reminders = append(reminders, r)
 	}
-	slices.SortStableFunc(reminders, soonestFirst)
+	slices.SortStableFunc(reminders, SoonestFirst)
 	return reminders, nil
 }
 
-func soonestFirst(a, b Reminder) int {
+// SoonestFirst is the order of a list.
+func SoonestFirst(a, b Reminder) int {
 	return cmp.Or(a.ResurfaceAt.Compare(b.ResurfaceAt), cmp.Compare(a.Slug, b.Slug))
 }

@@ -96,15 +96,15 @@ func (a *Adder) create(ctx context.Context, d Draft) (rdf.Term, error) {
 
 func newIRI(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {
 	if d.Slug == "" {
-		return nodeKind.NewIRI(ctx, tx, d.Text)
+		return Nodes.NewIRI(ctx, tx, d.Text)
 	}
 	if d.Slug != plain.Line(d.Slug) {
 		return rdf.Term{}, fmt.Errorf("the slug %s is not plain text on one line", plain.Quote(d.Slug))
 	}
-	iri := node.IRI(nodeKind.Name, d.Slug)
+	iri := node.IRI(Nodes.Name, d.Slug)
 	taken, err := node.Taken(ctx, tx, iri)
 	if taken {
-		err = plain.WithHint(fmt.Errorf("another task has the slug '%s'", d.Slug), "choose another --slug; see base task list --all")
+		err = node.SlugTaken.Errorf(node.Ref{Kind: Nodes.Name}, "another task has the slug '%s'", d.Slug)
 	}
 	return iri, err
 }

@@ -64,15 +64,16 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (*Ledger, error) 
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := readTasks(ctx, tier, tx)
+	tasks, err := All(ctx, tier, tx)
 	if err != nil {
 		return nil, err
 	}
 	return &Ledger{plan, tasks}, nil
 }
 
-func readTasks(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Task, error) {
-	nodes, err := nodeKind.All(ctx, tx)
+// All returns a tier's tasks in the order they were added.
+func All(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Task, error) {
+	nodes, err := Nodes.All(ctx, tx)
 	var tasks []Task
 	for _, n := range nodes {
 		tasks = append(tasks, decode(n, tier))

@@ -1,7 +1,6 @@
 // Package task keeps the ledger: a tier's plan and its tasks.
 //
-// Start with [Service]. Inside a transaction of your own, an [Adder] adds tasks and
-// [Read] returns the whole ledger.
+// An [Adder] adds tasks, [Move] changes one, and [Read] returns the whole ledger.
 package task
 
 import (
@@ -21,7 +20,8 @@ var sparql embed.FS
 
 var statements = node.Statements{Files: &sparql}
 
-var nodeKind = node.Kind{Name: "task", Class: "Task"}
+// Nodes is the kind of node that a task is.
+var Nodes = node.Kind{Name: "task", Class: "Task"}
 
 // Status is where a task stands. An adopted task may have any other.
 type Status string
@@ -74,7 +74,7 @@ type Task struct {
 }
 
 // Slug returns the slug of a task's IRI.
-func Slug(iri rdf.Term) string { return node.Slug(nodeKind.Name, iri) }
+func Slug(iri rdf.Term) string { return node.Slug(Nodes.Name, iri) }
 
 func decode(n *node.Node, tier *tiers.Tier) Task {
 	t := Task{

@@ -3,7 +3,6 @@ package worklock
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,17 +11,11 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/text/plain"
-	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
 // Service claims and releases locks.
-type Service struct {
-	Tiers  *tiers.Set
-	Global bool // write to the global tier, and read no other
-	Now    func() time.Time
-}
+type Service node.Scope
 
 // List returns the locks that are held, or with all every lock, by tier and
 // name, as [node.List] does.
@@ -69,8 +62,8 @@ func (s Service) Claim(ctx context.Context, name, agent string) (Lock, error) {
 }
 
 // Release gives a lock back. The agent must have registered a CREATE or RESUME
-// handoff since its claim, or else give abandon as "category:reason".
-func (s Service) Release(ctx context.Context, name, agent, abandon string) (Lock, error) {
+// handoff since its claim, or else give a category and a reason for abandoning it.
+func (s Service) Release(ctx context.Context, name, agent, category, reason string) (Lock, error) {
 	lock, err := s.find(ctx, strings.TrimSpace(name))
 	if err != nil {
 		return Lock{}, err
@@ -78,12 +71,9 @@ func (s Service) Release(ctx context.Context, name, agent, abandon string) (Lock
 	if err := lock.mustBelongTo(strings.TrimSpace(agent)); err != nil {
 		return Lock{}, err
 	}
-	if abandon != "" {
-		err = lock.abandon(abandon)
-	} else {
-		err = s.handOff(ctx, &lock)
-	}
-	if err != nil {
+	if category != "" {
+		lock.Status, lock.Category, lock.Reason = Abandoned, category, reason
+	} else if err := s.handOff(ctx, &lock); err != nil {
 		return Lock{}, err
 	}
 	return lock, lock.tier.Update(ctx, func(tx *graph.Tx) error {
@@ -92,7 +82,7 @@ func (s Service) Release(ctx context.Context, name, agent, abandon string) (Lock
 			return err
 		}
 		if current, held := holding(locks, lock.Name); !held || current.Agent != lock.Agent || !current.claimed.Equal(lock.claimed) {
-			return plain.WithHint(fmt.Errorf("the lock '%s' was released meanwhile", lock.Name), "see base lock list")
+			return node.NoSuch.Errorf(node.Ref{Kind: kind.Name}, "the lock '%s' was released meanwhile", lock.Name)
 		}
 		return lock.write(ctx, tx, s.Now())
 	})
@@ -132,7 +122,6 @@ func (s Service) handOff(ctx context.Context, lock *Lock) error {
 			return err
 		}
 	}
-	return plain.WithHint(
-		fmt.Errorf("'%s' has registered no CREATE or RESUME handoff since claiming '%s', and a checkpoint does not count", lock.Agent, lock.Name),
-		"hand off with "+plain.Command("base", "handoff", "create", "--agent", lock.Agent)+" …, or pass --abandon category:reason")
+	return node.NoDeparture.Errorf(node.Ref{Name: lock.Agent},
+		"'%s' has registered no CREATE or RESUME handoff since claiming '%s', and a checkpoint does not count", lock.Agent, lock.Name)
 }

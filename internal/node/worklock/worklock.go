@@ -15,7 +15,6 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
@@ -52,22 +51,18 @@ type Lock struct {
 	tier    *tiers.Tier
 }
 
-func (l *Lock) abandon(why string) error {
-	category, reason, _ := strings.Cut(plain.Valid(why), ":")
-	l.Status, l.Category, l.Reason = Abandoned, strings.TrimSpace(category), strings.TrimSpace(reason)
-	if l.Category == "" || l.Reason == "" {
-		return plain.WithHint(fmt.Errorf("--abandon takes category:reason, not '%s'", why), `for example --abandon "blocked:waiting for review"`)
-	}
-	return nil
+// HeldError is a lock that someone else has.
+type HeldError Lock
+
+func (l *HeldError) Error() string {
+	return fmt.Sprintf("the lock '%s' has been held by '%s' since %s", l.Name, l.Agent, l.ClaimedAt.Format(time.RFC3339))
 }
 
 func (l *Lock) mustBelongTo(agent string) error {
 	if l.Agent == agent {
 		return nil
 	}
-	return plain.WithHint(
-		fmt.Errorf("the lock '%s' has been held by '%s' since %s", l.Name, l.Agent, l.ClaimedAt.Format(time.RFC3339)),
-		"if that agent is gone: "+plain.Command("base", "lock", "release", l.Name, "--agent", l.Agent, "--abandon", "category:reason"))
+	return (*HeldError)(l)
 }
 
 func (l *Lock) isHeldAs(name string) bool { return l.Status == Held && strings.EqualFold(l.Name, name) }
@@ -103,4 +98,16 @@ func (l *Lock) write(ctx context.Context, tx *graph.Tx, now time.Time) error {
 		"claimed": node.Instant(l.claimed), "handoff": node.Optional(l.Handoff),
 		"category": node.Optional(l.Category), "reason": node.Optional(l.Reason),
 	}, tx)
+}
+
+// Outcome says how a lock was given up, or is "" for one that is held.
+func (l Lock) Outcome() string {
+	switch l.Status {
+	case Released:
+		return "handoff: " + l.Handoff
+	case Abandoned:
+		return l.Category + ": " + l.Reason
+	default:
+		return ""
+	}
 }

@@ -1,4 +1,4 @@
-package reminder
+package app
 
 import (
 	"strings"
@@ -36,7 +36,7 @@ func TestIn(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"0s": 0, "45m": 45 * time.Minute, "1h30m": 90 * time.Minute, "1.5h": 90 * time.Minute, " 2w 1d ": 15 * day,
 	} {
-		if got, err := In(text, now); err != nil || got.Sub(now) != want {
+		if got, err := after(text, now); err != nil || got.Sub(now) != want {
 			t.Errorf("%q: got %v, %v", text, got.Sub(now), err)
 		}
 	}
@@ -48,7 +48,7 @@ func TestUnreadableTimesAreRefusedWithTheForms(t *testing.T) {
 		{"", "tomorrow"}, {"", "2026-01-01T25:00:00Z"}, {"", "0001-01-01T00:00:00Z"},
 		{"", "", "2026-02-30"}, {"", "", "01/02/2026"}, {}, {"1h", "", "2026-01-01"},
 	} {
-		if got, err := When(c[0], c[1], c[2], time.Unix(1e9, 0)); !strings.Contains(plain.HintOf(err), "--due 2030-01-31") {
+		if got, err := when(c[0], c[1], c[2], time.Unix(1e9, 0)); !strings.Contains(plain.HintOf(err), "--due 2030-01-31") {
 			t.Errorf("%q: got %v, %v", c, got, err)
 		}
 	}
@@ -64,7 +64,7 @@ func TestATimeThatTheClocksSkipComesAfterTheChange(t *testing.T) {
 		"2027-03-14 01:30":          "2027-03-14T01:30:00-05:00",
 		"2027-03-14T02:30:00+09:00": "2027-03-14T02:30:00+09:00",
 	} {
-		if got, err := At(text, zone); err != nil || got.Format(time.RFC3339) != want {
+		if got, err := at(text, zone); err != nil || got.Format(time.RFC3339) != want {
 			t.Errorf("%s: got %v, %v, want %s", text, got, err, want)
 		}
 	}

@@ -10,17 +10,17 @@ import (
 )
 
 const (
-	tierPatience = 2 * time.Second
+	tierTimeout = 2 * time.Second
 
 	// A first adoption gets a second more for each adoptionRate bytes, which
 	// is several times what it needs, but ends before a host would end the hook.
-	adoptionRate     = 5 << 20
-	adoptionPatience = 20 * time.Second
+	adoptionRate    = 5 << 20
+	adoptionTimeout = 20 * time.Second
 )
 
-// patienceFor returns how long a session waits for a tier.
-func patienceFor(tier *tiers.Tier) time.Duration {
-	return min(tierPatience+time.Duration(tier.BytesToAdopt()/adoptionRate)*time.Second, adoptionPatience)
+// timeoutFor returns how long a session waits for a tier.
+func timeoutFor(tier *tiers.Tier) time.Duration {
+	return min(tierTimeout+time.Duration(tier.BytesToAdopt()/adoptionRate)*time.Second, adoptionTimeout)
 }
 
 // timeoutError says that work was given up.

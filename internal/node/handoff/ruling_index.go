@@ -11,17 +11,17 @@ import (
 	"github.com/base/base/query"
 )
 
-// book adds rulings to a tier, each once, numbered in the order they come.
-type book struct {
+// rulingIndex adds rulings to a tier, each once, numbered in the order they come.
+type rulingIndex struct {
 	transaction
 	has   map[rdf.Term]Ruling
 	last  int
 	added int
 }
 
-func (t transaction) openBook(ctx context.Context) (*book, error) {
+func (t transaction) indexRulings(ctx context.Context) (*rulingIndex, error) {
 	rulings, err := t.rulings(ctx, "rulings.rq", nil)
-	b := &book{transaction: t, has: make(map[rdf.Term]Ruling, len(rulings))}
+	b := &rulingIndex{transaction: t, has: make(map[rdf.Term]Ruling, len(rulings))}
 	for _, ruling := range rulings {
 		b.has[rulingIRI(ruling.Text)] = ruling
 		b.last = max(b.last, ruling.sequence)
@@ -30,7 +30,7 @@ func (t transaction) openBook(ctx context.Context) (*book, error) {
 }
 
 // add has a handoff book rulings. The source is for those that name none.
-func (b *book) add(ctx context.Context, handoff rdf.Term, source string, rulings []Ruling) error {
+func (b *rulingIndex) add(ctx context.Context, handoff rdf.Term, source string, rulings []Ruling) error {
 	for _, ruling := range rulings {
 		ruling.Source = cmp.Or(ruling.Source, source)
 		iri, err := b.enter(ctx, ruling)
@@ -45,7 +45,7 @@ func (b *book) add(ctx context.Context, handoff rdf.Term, source string, rulings
 }
 
 // reinstate has rulings hold again, if they were retracted.
-func (b *book) reinstate(ctx context.Context, rulings []Ruling) error {
+func (b *rulingIndex) reinstate(ctx context.Context, rulings []Ruling) error {
 	for _, ruling := range rulings {
 		if iri := rulingIRI(ruling.Text); b.has[iri].retracted {
 			if err := b.update(ctx, "retract.ru", iri, query.Bindings{}); err != nil {
@@ -57,7 +57,7 @@ func (b *book) reinstate(ctx context.Context, rulings []Ruling) error {
 }
 
 // enter makes a ruling's node, unless there is one.
-func (b *book) enter(ctx context.Context, ruling Ruling) (rdf.Term, error) {
+func (b *rulingIndex) enter(ctx context.Context, ruling Ruling) (rdf.Term, error) {
 	iri := rulingIRI(ruling.Text)
 	if _, has := b.has[iri]; has {
 		return iri, nil

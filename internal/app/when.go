@@ -1,7 +1,6 @@
-package reminder
+package app
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -21,8 +20,8 @@ func unreadable(what, text string) error {
 	return plain.WithHint(fmt.Errorf("cannot read %s as a %s", plain.Quote(text), what), timeForms)
 }
 
-// In returns the time a duration after now, such as 2h, 3d or 1h30m.
-func In(text string, now time.Time) (time.Time, error) {
+// after returns the time a duration after now, such as 2h, 3d or 1h30m.
+func after(text string, now time.Time) (time.Time, error) {
 	d, ok := parseDuration(text)
 	if !ok {
 		return time.Time{}, unreadable("duration", text)
@@ -30,8 +29,8 @@ func In(text string, now time.Time) (time.Time, error) {
 	return now.Add(d), nil
 }
 
-// SnoozeEnd is In, where a bare number is days, as it is for a handoff.
-func SnoozeEnd(text string, now time.Time) (time.Time, error) {
+// snoozeEnd is after, where a bare number is days, as it is for a handoff.
+func snoozeEnd(text string, now time.Time) (time.Time, error) {
 	d, ok := parseDuration(text)
 	if !ok {
 		d, ok = parseDuration(text + "d")
@@ -48,20 +47,20 @@ func parseDuration(text string) (time.Duration, bool) {
 	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
 	rest, total := strings.TrimSpace(text), 0.0
 	for {
-		after := strings.TrimLeft(rest, digits)
-		number, err := strconv.ParseFloat(rest[:len(rest)-len(after)], 64)
-		if err != nil || after == "" || units[after[:1]] == 0 {
+		tail := strings.TrimLeft(rest, digits)
+		number, err := strconv.ParseFloat(rest[:len(rest)-len(tail)], 64)
+		if err != nil || tail == "" || units[tail[:1]] == 0 {
 			return 0, false
 		}
-		total += number * float64(units[after[:1]])
-		if rest = strings.TrimSpace(after[1:]); rest == "" {
+		total += number * float64(units[tail[:1]])
+		if rest = strings.TrimSpace(tail[1:]); rest == "" {
 			return time.Duration(total), total < math.MaxInt64
 		}
 	}
 }
 
-// At reads a moment in RFC 3339, or as a date and time in zone.
-func At(text string, zone *time.Location) (time.Time, error) {
+// at reads a moment in RFC 3339, or as a date and time in zone.
+func at(text string, zone *time.Location) (time.Time, error) {
 	if t, err := startOfDay(text, zone); err == nil {
 		return t, nil
 	}
@@ -102,18 +101,28 @@ func startOfDay(text string, zone *time.Location) (time.Time, error) {
 	return t, nil
 }
 
-// When reads whichever one of a duration, a moment and a date is given.
-func When(in, at, due string, now time.Time) (time.Time, error) {
+// when reads whichever one of a duration, a moment and a date is given.
+func when(in, clock, due string, now time.Time) (time.Time, error) {
 	switch {
-	case in != "" && at+due == "":
-		return In(in, now)
-	case at != "" && in+due == "":
-		return At(at, now.Location())
-	case due != "" && in+at == "":
+	case in != "" && clock+due == "":
+		return after(in, now)
+	case clock != "" && in+due == "":
+		return at(clock, now.Location())
+	case due != "" && in+clock == "":
 		return startOfDay(due, now.Location())
 	}
-	return time.Time{}, plain.WithHint(ErrOneTime, timeForms)
+	return time.Time{}, plain.WithHint(Usagef("a reminder needs exactly one of --in, --at and --due"), timeForms)
 }
 
-// ErrOneTime reports a reminder given no time, or several.
-var ErrOneTime = errors.New("a reminder needs exactly one of --in, --at and --due")
+// moment reads a duration from now, or a time.
+func moment(text string, now time.Time) (time.Time, error) {
+	if t, err := after(text, now); err == nil {
+		return t, nil
+	}
+	t, err := at(text, now.Location())
+	if err != nil {
+		err = plain.WithHint(fmt.Errorf("cannot read --at %s as a time", plain.Quote(text)),
+			"use 2030-01-31T09:00:00Z, '2030-01-31 09:00', 2030-01-31, or 3d for three days from now")
+	}
+	return t, err
+}

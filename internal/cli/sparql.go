@@ -7,17 +7,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/base/base/graph"
 	"github.com/base/base/internal/app/answer"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 	"github.com/base/base/query/results"
 )
 
-func init() { register(queryCommands) }
-
-func queryCommands() []*command {
+func sparqlCommands() []*command {
 	return []*command{{
-		name: "query", category: graphData, args: "[TEXT]", bareStore: true, run: runQuery,
+		name: "query", args: "[TEXT]", bareStore: true, run: runQuery,
 		summary: "run a SPARQL query on both tiers",
 		details: requestHelp + "\nCONSTRUCT and DESCRIBE give Turtle unless told otherwise.",
 		example: "base query 'SELECT ?type (COUNT(*) AS ?n) { ?s a ?type } GROUP BY ?type'",
@@ -25,6 +23,12 @@ func queryCommands() []*command {
 			stringFlag("format", "print `FORMAT`: "+queryFormats),
 			&cli.BoolFlag{Name: "union", Value: true, Usage: "the default graph is the union of all graphs, unless --union=false"},
 			boolFlag("explain", "run the query, and print its plan with estimated and actual rows")),
+	}, {
+		name: "update", args: "[TEXT]", bareStore: true, run: runUpdate,
+		summary: "run a SPARQL update on one tier, all or nothing",
+		details: requestHelp + "\nHandoffs and other nodes are in named graphs: reach them with GRAPH ?g { … }.",
+		example: `base update 'INSERT DATA { <urn:shop> rdfs:label "The shop" }'`,
+		flags:   requestFlags(),
 	}}
 }
 
@@ -44,18 +48,14 @@ func runQuery(c *call) error {
 	if err != nil {
 		return c.misread(r, err)
 	}
-	if err := format.Check(q); err != nil {
-		return usageError{err}
-	}
 	r.run.UnionDefaultGraph = c.Bool("union")
 	defer collectNear(r.run.MemoryLimit)()
 	return r.limited(c.ctx, func(ctx context.Context) error {
-		return c.viewStores(func(txs ...*graph.Tx) error {
-			if c.Bool("explain") {
-				return c.printExplanation(q.Explain(ctx, r.run, txs...))
-			}
-			return c.stream(ctx, func(out io.Writer) error { return answer.Write(ctx, out, format, q, r.run, txs...) })
-		})
+		if c.Bool("explain") {
+			plan, err := c.app.Explain(ctx, q, r.run)
+			return c.printDocument("plan", plain.Text(plan), err)
+		}
+		return c.stream(ctx, func(out io.Writer) error { return c.app.Query(ctx, q, r.run, format, out) })
 	})
 }
 
@@ -77,11 +77,15 @@ func (c *call) answerFormat() (answer.Format, error) {
 	return format, nil
 }
 
-func (c *call) printExplanation(plan string, err error) error {
+func runUpdate(c *call) error {
+	r, err := c.readRequest()
 	if err != nil {
 		return err
 	}
-	return c.print(struct {
-		Plan string `json:"plan"`
-	}{plan}, func() { c.printText(plan) })
+	update, err := query.PrepareUpdate(r.text, r.options)
+	if err != nil {
+		return c.misread(r, err)
+	}
+	r.run.AllowLoad = true
+	return r.limited(c.ctx, func(ctx context.Context) error { return c.tell(c.app.Update(ctx, update, r.run)) })
 }

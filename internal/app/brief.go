@@ -1,0 +1,106 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/sessionstart"
+	public "github.com/base/base/tiers"
+)
+
+// BriefRequest asks what a session would be told.
+type BriefRequest struct {
+	Full bool   `json:"full,omitempty" jsonschema:"with no size limit"`
+	At   string `json:"-"` // a time, or a duration from now
+	// Untold is for a caller that may have had no hook: nothing is skipped as unchanged.
+	Untold bool `json:"-"`
+}
+
+// Brief is what the next session would be told, its packet included.
+type Brief struct {
+	*sessionstart.Brief
+	Packet *packet.Fields `json:"packet,omitempty"`
+	Whole  string         `json:"-"` // the text, and then the packet's
+}
+
+// Brief changes nothing: a signal seen here is still delivered to the next session.
+func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
+	if r.At != "" {
+		then, err := moment(r.At, a.Now())
+		if err != nil {
+			return b, err
+		}
+		a.Now = func() time.Time { return then }
+	}
+	b.Brief = a.compose(ctx, sessionstart.Options{Full: r.Full, Source: either(r.Untold, "clear", "")})
+	b.Whole = b.Text
+	if state, _ := a.packets().Look(ctx); state.Pending != nil { // the brief tells of a tier's fault
+		p, fate := state.Pending, "The next session to start here receives it."
+		if obstacle := a.packets().Obstacle(ctx, p); obstacle != "" {
+			fate = "No session will receive it, because " + obstacle + ". `base packet show` consumes it."
+		}
+		b.Packet, b.Whole = p.Fields(), strings.TrimSpace(b.Text+"\n\n"+a.isPending(p)+". "+fate+"\n"+p.Body(""))
+	}
+	return b, ctx.Err()
+}
+
+func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart.Brief {
+	o.Now, o.GlobalOnly, a.told = a.Now(), a.Global, true
+	return sessionstart.Compose(ctx, (*public.Set)(a.Tiers.Handle()), o)
+}
+
+// StartSession delivers the brief to a session that starts for some reason. Do
+// not close the App afterwards: a read that was given up may still hold a store.
+func (a *App) StartSession(ctx context.Context, id, source string, deliver func(text string) error) error {
+	brief := a.compose(ctx, sessionstart.Options{SessionID: id, Source: source})
+	for _, v := range brief.Verdicts {
+		a.Log.Debug().Str("signal", v.Signal).Str("outcome", v.Outcome).Msg(v.Reason)
+	}
+	if err := deliver(brief.Text); err != nil {
+		return err
+	}
+	cacheErr := brief.Delivered()
+	a.Log.Debug().Int("bytes", len(brief.Text)).AnErr("cache", cacheErr).Msg("delivered the brief")
+	copyErr := a.catchUpSafetyCopy(ctx)
+	a.Log.Debug().Err(copyErr).Msg("checked the safety copy")
+
+	// A first adoption that the brief gave up on for its size would otherwise start again in every session.
+	if slices.ContainsFunc(a.Tiers.Reading(false), func(tier *tiers.Tier) bool { return tier.BytesToAdopt() > 32<<20 }) {
+		return a.Background("-C", a.Tiers.Dir, "hook", "finish-adoption")
+	}
+	return nil
+}
+
+// catchUpSafetyCopy uses the hook's place outside the agent's sandbox to save
+// what writes inside it could not. Giving up half-way is as safe as a kill.
+func (a *App) catchUpSafetyCopy(ctx context.Context) error {
+	if a.Tiers.Workspace == nil || a.Tiers.Workspace.NeedsAdoption() {
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	return Until(limited, func() error { return a.Tiers.Workspace.CatchUpSafetyCopy(ctx) })
+}
+
+// FinishAdoption does any first adoption that is still to be done.
+func (a *App) FinishAdoption(ctx context.Context) error {
+	return a.Tiers.View(ctx, false, func(...*graph.Tx) error { return nil })
+}
+
+// Until waits for work, which may be stuck in a system call, only until ctx
+// ends. After an error, do not touch what work writes to.
+func Until(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,113 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/graph/syntax"
+	"github.com/base/base/internal/node"
+)
+
+// Export asks for the graph as RDF.
+type Export struct {
+	Format    syntax.Format
+	Graph     rdf.Term // only this one, unless it is zero
+	Workspace bool     // leave out the global tier
+}
+
+type quadSeq = iter.Seq2[rdf.Quad, error]
+
+// Export writes the graph sorted, so that two exports diff well.
+func (a *App) Export(ctx context.Context, r Export, out io.Writer) error {
+	w, err := syntax.NewWriter(out, r.Format, node.Prefixes())
+	if err != nil {
+		return UsageError{err}
+	}
+	export := func(txs ...*graph.Tx) error { return a.writeSorted(ctx, w, sortedUnion(txs), r.Format, r.Graph) }
+	if !r.Workspace {
+		return a.view(ctx, export)
+	}
+	tier, err := a.Tiers.Writing(a.Global)
+	if err != nil {
+		return err
+	}
+	return tier.View(ctx, func(tx *graph.Tx) error { return export(tx) })
+}
+
+// writeSorted relies on the order of quads to drop the repeats that come of
+// joining tiers or graphs.
+func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, format syntax.Format, only rdf.Term) error {
+	var last rdf.Quad
+	namesLost := false
+	for q, err := range quads {
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		if !only.IsZero() && q.Graph != only {
+			continue
+		}
+		if !format.HasGraphs() {
+			namesLost = namesLost || q.Graph != only
+			q.Graph = rdf.Term{}
+		}
+		if q != last {
+			if err := w.Write(q); err != nil {
+				return err
+			}
+		}
+		last = q
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	if namesLost {
+		a.Warn(fmt.Errorf("%s cannot name graphs, so their triples were merged; --format nq or trig keeps the names", format))
+	} else if !only.IsZero() && last == (rdf.Quad{}) {
+		a.Warn(fmt.Errorf("there is nothing in the graph %s", only))
+	}
+	return nil
+}
+
+// sortedUnion yields the quads of all txs in the order of [graph.Tx.Sorted].
+func sortedUnion(txs []*graph.Tx) quadSeq {
+	union := txs[0].Sorted()
+	for _, tx := range txs[1:] {
+		union = mergeSorted(union, tx.Sorted())
+	}
+	return union
+}
+
+func mergeSorted(first, second quadSeq) quadSeq {
+	return func(yield func(rdf.Quad, error) bool) {
+		next, stop := iter.Pull2(second)
+		defer stop()
+		var waitingLine, line []byte
+		waiting, waitingErr, more := next()
+		for q, err := range first {
+			for more && err == nil {
+				waitingLine, line = waiting.Append(waitingLine[:0]), q.Append(line[:0])
+				if waitingErr == nil && bytes.Compare(waitingLine, line) > 0 {
+					break
+				}
+				if !yield(waiting, waitingErr) {
+					return
+				}
+				waiting, waitingErr, more = next()
+			}
+			if !yield(q, err) {
+				return
+			}
+		}
+		for more && yield(waiting, waitingErr) {
+			waiting, waitingErr, more = next()
+		}
+	}
+}

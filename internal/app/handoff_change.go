@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+)
+
+// Items are the verbs that handoffs and forks share, for one of the two.
+type Items struct {
+	app  *App
+	kind handoff.Kind
+}
+
+// Items returns the verbs of a kind.
+func (a *App) Items(kind handoff.Kind) Items { return Items{a, kind} }
+
+// Snooze hides an item for some days. With 0 it is due at once.
+func (i Items) Snooze(ctx context.Context, r Snooze) (s Said[*handoff.Change], err error) {
+	if r.For != "" {
+		if r.Days, err = strconv.Atoi(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(r.For)), "d")); err != nil || r.Days < 0 {
+			return s, plain.WithHint(fmt.Errorf("cannot read '%s' as a number of days", r.For), "write 7 or 7d")
+		}
+	}
+	return reported(i.app.handoffs().Snooze(ctx, i.kind, r.Slug, r.Days))(func(c *itemChange) {
+		c.sayDone(fmt.Sprintf("snoozed %dd", r.Days))
+		c.say("resurfaces: %s", c.Value.ResurfaceAt.Format(time.RFC3339))
+	})
+}
+
+// Archive stops an item surfacing, and keeps it.
+func (i Items) Archive(ctx context.Context, r One) (Said[*handoff.Change], error) {
+	return reported(i.app.handoffs().Archive(ctx, i.kind, r.Slug))(func(c *itemChange) {
+		if c.sayDone(either(c.Value.Needless, "is already archived", "archived")); !c.Value.Needless {
+			c.say("undo: %s", c.command("unarchive", c.Value.Slug))
+		}
+	})
+}
+
+// Unarchive opens an archived or snoozed item.
+func (i Items) Unarchive(ctx context.Context, r One) (Said[*handoff.Change], error) {
+	return reported(i.app.handoffs().Unarchive(ctx, i.kind, r.Slug))(func(c *itemChange) {
+		c.sayDone(either(c.Value.Needless, "is already open", "unarchived"))
+		c.sayArchived()
+	})
+}
+
+// HandoffToFork turns a handoff into a fork, and reopens the one that it displaced.
+func (a *App) HandoffToFork(ctx context.Context, r One) (Said[*handoff.Change], error) {
+	return reported(a.handoffs().ToFork(ctx, r.Slug))(func(c *itemChange) {
+		c.say("Handoff '%s' is now a fork (%s tier)", c.Value.Slug, c.Value.Tier)
+		switch others := c.Value.Others; {
+		case len(others) == 0:
+			c.say("it displaced no handoff, so '%s' has none open here", c.Value.Project)
+		case len(c.Value.LeftOpen) > 0:
+			c.sayLeftOpen()
+		default:
+			if c.say("reopened: %s", others[0].Slug); others[0].Status == handoff.Snoozed {
+				c.say("it is still snoozed until %s", others[0].ResurfaceAt.Format(time.RFC3339))
+			}
+		}
+	})
+}
+
+// itemChange is the change of a handoff or fork, being put into words.
+type itemChange struct{ Said[*handoff.Change] }
+
+// reported returns a function that words a change, unless it failed.
+func reported(change *handoff.Change, err error) func(word func(*itemChange)) (Said[*handoff.Change], error) {
+	return func(word func(*itemChange)) (Said[*handoff.Change], error) {
+		c := itemChange{Said[*handoff.Change]{Value: change}}
+		if err == nil {
+			word(&c)
+		}
+		return c.Said, err
+	}
+}
+
+// command applies a verb to an item of the same kind and tier.
+func (c *itemChange) command(verb, slug string) string {
+	return command(node.Ref{Kind: string(c.Value.Kind), Name: slug, Global: c.Value.Tier == tiers.GlobalName}, verb)
+}
+
+func (c *itemChange) sayDone(what string) {
+	c.say("%s '%s' %s (%s tier)", either(c.Value.Kind == handoff.Fork, "Fork", "Handoff"), c.Value.Slug, what, c.Value.Tier)
+}
+
+func (c *itemChange) sayArchived() {
+	for _, slug := range c.Value.Archived {
+		c.say("archived: %s (undo: %s)", slug, c.command("unarchive", slug))
+	}
+}
+
+func (c *itemChange) sayLeftOpen() {
+	for _, item := range c.Value.Others {
+		c.say("left open: %s (%s%s tier)", item.Slug, either(item.Lane == "", "", "lane "+item.Lane+", "), item.Tier)
+	}
+}
+
+// sayReplaced names a document that no longer surfaces because another has its
+// slug, as when a/spec.md is followed by b/spec.md.
+func (c *itemChange) sayReplaced() {
+	if c.Value.InPlace {
+		c.say("updated in place; any earlier text is kept: %s", c.command("history", c.Value.Slug))
+	}
+	if old := c.Value.ReplacedDoc; old != "" {
+		c.say("no longer registered: %s (keep it too: %s%s)", old,
+			plain.Command("base", "fork", "create", "--doc", old, "--project", c.Value.Project, "--slug", "NAME"), either(c.Value.Tier == tiers.GlobalName, " -g", ""))
+	}
+}

@@ -1,0 +1,75 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/note"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+)
+
+// NewNote asks for a note.
+type NewNote struct {
+	Text string `json:"text"`
+	Kind string `json:"kind,omitempty" jsonschema:"followup, question, insight (default), correction or decision"`
+}
+
+// NoteChange is the note that a verb acted on.
+type NoteChange struct {
+	Slug   string    `json:"slug"`
+	Kind   note.Kind `json:"kind,omitempty"` // of one that was added
+	Status string    `json:"status"`
+	Tier   string    `json:"tier"`
+}
+
+// AddNote adds a note, or reopens the one with the same text.
+func (a *App) AddNote(ctx context.Context, r NewNote) (s Said[NoteChange], err error) {
+	kind, err := note.ParseKind(r.Kind)
+	if err != nil {
+		return s, UsageError{err}
+	}
+	if r.Text = plain.Trimmed(r.Text); plain.Line(r.Text) == "" {
+		return s, errors.New("a note needs some text")
+	}
+	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {
+		iri, kind, err := note.Put(ctx, tier, tx, r.Text, kind, a.Now())
+		slug := node.Slug(note.Nodes.Name, iri)
+		s = said(NoteChange{slug, kind, note.Active, tier.Name()}, "Note added as %s (slug: %s)", kind, slug)
+		return err
+	})
+	return s, err
+}
+
+// ResolveNote stops a note surfacing, and keeps it.
+func (a *App) ResolveNote(ctx context.Context, r One) (s Said[NoteChange], err error) {
+	err = note.Nodes.Change(ctx, a.reading(), r.Slug, func(p node.Place, tx *graph.Tx) error {
+		s.Value = NoteChange{Slug: p.Slug, Status: note.Resolved, Tier: p.Tier.Name()}
+		s.sayAt(p, "Note '%s' resolved", p.Slug)
+		return note.Resolve(ctx, p, tx, a.Now())
+	})
+	return s, err
+}
+
+// NoteListing asks for a list of notes.
+type NoteListing struct {
+	Listing
+	Kind string `json:"kind,omitempty"`
+}
+
+// ListNotes returns notes, newest first. Like every list, it returns those of
+// one tier along with the error if the other cannot be read.
+func (a *App) ListNotes(ctx context.Context, r NoteListing) ([]note.Note, error) {
+	kind, err := note.ParseKind(r.Kind)
+	if err != nil { // an adopted note may be of any kind
+		kind = note.Kind(strings.ToLower(r.Kind))
+	}
+	notes, err := node.List(ctx, a.reading(), note.Read)
+	notes = slices.DeleteFunc(notes, func(n note.Note) bool { return !r.All && n.Status != note.Active || kind != "" && n.Kind != kind })
+	slices.SortStableFunc(notes, note.NewestFirst)
+	return notes, err
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/base/base/internal/app"
+)
+
+// caller describes this process to the application layer, which reads no environment.
+func (c *call) caller(dir string) app.Caller {
+	return app.Caller{
+		Dir: dir, Global: c.global, Store: c.store, Now: c.now, Log: c.log, Background: inBackground,
+		Lane: strings.TrimSpace(os.Getenv("BASE_LANE")), Agent: strings.TrimSpace(os.Getenv("BASE_AGENT")),
+	}
+}
+
+// withApp makes ready what a command asks for, and runs it. The App is closed
+// by run, after the output.
+func withApp(action func(*call) error) func(*call) error {
+	return func(c *call) (err error) {
+		if err := c.expandProse(); err != nil {
+			return err
+		}
+		if err := moveTo(c.String("cwd")); err != nil {
+			return err
+		}
+		if !c.command.noApp {
+			if c.app, err = app.Open(c.caller(".")); err != nil {
+				return err
+			}
+		}
+		return action(c)
+	}
+}
+
+func inBackground(args ...string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	child := exec.Command(self, args...)
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return child.Process.Release()
+}
