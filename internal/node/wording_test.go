@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,8 +15,9 @@ import (
 // A node package says what went wrong with a Fault, and leaves what to type next to internal/app.
 func TestNodePackagesNameNoCommandOrFlag(t *testing.T) {
 	wording := regexp.MustCompile(`(^"|[^\x60])\bbase (handoff|fork|reminder|note|task|plan|packet|lock|nexus|scaffold)\b|^"base"$|[ "(]--[a-z]{2}| -g\b`)
+	exempt := []string{"issue.go", "overnight_markdown.go"} // one runs gh, and the other writes a document
 	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || filepath.Base(path) == "issue.go" { // that one runs gh
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") || slices.Contains(exempt, filepath.Base(path)) {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
