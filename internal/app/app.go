@@ -42,7 +42,7 @@ type App struct {
 	follow   bool // the workspace's ledger may have changed
 }
 
-// Open finds the caller's tiers. It opens no store.
+// Open finds the caller's tiers. Normally it opens no store.
 func Open(c Caller) (a *App, err error) {
 	a = &App{Caller: c}
 	if c.Store != "" {
@@ -52,6 +52,7 @@ func Open(c Caller) (a *App, err error) {
 		return nil, err
 	}
 	a.Tiers.Now = c.Now
+	a.Tiers.Arrive(context.Background())
 	c.Log.Debug().Str("checkout", a.Tiers.Checkout).Str("worktree", a.Tiers.Worktree).Str("global", a.Tiers.Global.Root()).Msg("found the tiers")
 	return a, nil
 }

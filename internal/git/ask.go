@@ -138,3 +138,10 @@ func publicURL(url string) string {
 	}
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), "/")
 }
+
+// Tracks reports whether git can tell that a file, or any in a folder, is in the index.
+func (r *Repo) Tracks(ctx context.Context, path string) bool {
+	relative, _ := files.Within(r.Root, path)
+	out, _ := r.line(ctx, "ls-files", "--cached", "--", "./"+filepath.ToSlash(relative))
+	return out != ""
+}

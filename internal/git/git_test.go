@@ -53,7 +53,7 @@ func TestLinkedWorktree(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "side")
 	sh(t, "git worktree add -q "+dir)
 	got := Find(dir)
-	if got.Worktree != "side" || got.Main != main.Root || got.Position(t.Context()).Branch != "side" || main.Worktree != "" {
+	if got.Worktree != "side" || got.Main() != main.Root || got.Position(t.Context()).Branch != "side" || main.Worktree != "" {
 		t.Errorf("found %+v beside %+v", got, main)
 	}
 }

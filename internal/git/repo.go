@@ -19,9 +19,6 @@ type Repo struct {
 	Root string
 	// Worktree is the name of a linked worktree, and "" in any other checkout.
 	Worktree string
-	// Main is the root of a linked worktree's main checkout. It is "" in any
-	// other checkout, and when the repository is bare.
-	Main string
 
 	gitDir, commonDir string
 }
@@ -47,18 +44,15 @@ func Find(dir string) *Repo {
 func at(root string) *Repo {
 	gitDir := filepath.Join(root, ".git")
 	if target, ok := strings.CutPrefix(firstLine(gitDir), "gitdir: "); ok {
-		gitDir = files.From(root, target)
+		gitDir, _ = files.Resolve(files.From(root, target))
 	}
-	if !files.IsRegular(filepath.Join(gitDir, "HEAD")) {
+	if gitDir == "" || !files.IsRegular(filepath.Join(gitDir, "HEAD")) {
 		return nil
 	}
 	repo := &Repo{Root: root, gitDir: gitDir, commonDir: gitDir}
 	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
 		repo.Worktree = filepath.Base(gitDir)
 		repo.commonDir = files.From(gitDir, common)
-		if filepath.Base(repo.commonDir) == ".git" {
-			repo.Main, _ = files.Resolve(filepath.Dir(repo.commonDir))
-		}
 	}
 	return repo
 }

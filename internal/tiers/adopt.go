@@ -57,7 +57,7 @@ func (t *Tier) BytesToAdopt() int64 {
 	return 0
 }
 
-func (t *Tier) originalPath() string { return filepath.Join(t.Dir(), originalFile) }
+func (t *Tier) originalPath() string { return filepath.Join(t.holder(originalFile), tierFolder, originalFile) }
 
 func (t *Tier) original() adopt.Source {
 	return adopt.Source{Path: t.originalPath(), Namespace: t.namespace, Tier: t.Name()}
@@ -96,7 +96,7 @@ func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx) (Adoption, error) {
 		return Adoption{}, plain.WithHint(fmt.Errorf("cannot adopt %s: %w", t.originalPath(), err),
 			"make that file readable, or move it away to start without it")
 	}
-	if !t.global {
+	if !t.global && t.holder(originalFile) == t.root {
 		files.Sweep(t.Dir(), true)
 		_ = nameProject(t.root) // without the key, the project is the folder's name all the same
 	}

@@ -5,14 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/tiers/ops"
 )
 
 // Config is the defaults, overlaid key by key with the global base.toml and
 // then the workspace's.
 type Config struct {
-	// Project is the default project of a new handoff or fork. When no file
-	// sets it, it is the workspace folder's name, or "" outside a workspace.
+	// Project is the default project of a new handoff or fork. In a repository
+	// below the workspace's root it is that repository's name. Elsewhere, when no
+	// file sets it, it is the workspace folder's name, or "" outside a workspace.
 	Project   string
 	Worktrees Worktrees
 	Signal    SignalConfig
@@ -109,8 +112,13 @@ func (c *Config) settings() []setting {
 	}
 }
 
-// forWorkspace returns c overlaid with the config of the workspace at root.
-func (c Config) forWorkspace(root string) Config {
+// forWorkspace returns c overlaid with the config of the workspace at root. Where
+// it has none, as a bare repository does not, the checkout's serves.
+func (c Config) forWorkspace(root, checkout string) Config {
+	name := git.FolderName(root)
+	if !files.IsRegular(filepath.Join(root, tierFolder, configFile)) {
+		root = checkout
+	}
 	c.Problems, c.Signal.Custom = slices.Clone(c.Problems), slices.Clone(c.Signal.Custom)
 	if path, err := workspaceFile(root, configFile); err != nil {
 		c.Problems = append(c.Problems, err.Error()+"; it was not read")
@@ -118,7 +126,7 @@ func (c Config) forWorkspace(root string) Config {
 		c.overlay(path)
 	}
 	if c.Project == "" {
-		c.Project = filepath.Base(root)
+		c.Project = name
 	}
 	return c
 }

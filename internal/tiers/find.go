@@ -10,14 +10,16 @@
 package tiers
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/text/plain"
@@ -46,9 +48,11 @@ func Find(dir string) (*Set, error) {
 	s.Config.overlay(filepath.Join(globalRoot, configFile))
 	s.Global = newTier(s, globalRoot, true)
 
+	s.repo = git.Find(dir)
 	if root := s.findWorkspace(); root != "" {
-		s.Config = s.Config.forWorkspace(root)
+		s.Config = s.Config.forWorkspace(root, s.Checkout)
 		s.Workspace = newTier(s, root, false)
+		s.Config.Project = cmp.Or(s.projectOf(s.repo), s.Config.Project)
 	}
 	return s, nil
 }
@@ -69,51 +73,28 @@ func homeDir() (string, error) {
 	return filepath.Abs(home) // an unusable home must not cost the workspace too
 }
 
-// findWorkspace returns the workspace's root, or "".
-func (s *Set) findWorkspace() string {
-	own := s.searchUp(s.Dir)
-	s.Checkout = own
-	repo := git.Find(s.Dir)
-	if repo == nil {
-		return own
-	}
-	if s.Worktree = repo.Worktree; repo.Main == "" {
-		return own
-	}
-	return s.chooseForWorktree(repo, own)
+// isWorkspace is false for a .base folder that only holds documents, as one made by mistake does.
+func isWorkspace(dir string) bool {
+	folder := filepath.Join(dir, tierFolder)
+	return files.IsDir(folder) && slices.ContainsFunc([]string{configFile, storeFolder, originalFile}, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(folder, name))
+		return !errors.Is(err, fs.ErrNotExist)
+	})
 }
 
-// chooseForWorktree picks between own, the nearest workspace from inside a
-// linked worktree, and the nearest from the same place in the main checkout.
-func (s *Set) chooseForWorktree(repo *git.Repo, own string) string {
-	place, _ := files.Within(repo.Root, s.Dir)
-	searchedHere := s.searched
-	shared := s.searchUp(filepath.Join(repo.Main, place))
-	if shared == "" {
-		s.separate = s.Config.Worktrees == WorktreesSeparate
-		return own
+// projectOf returns the name of a repository that lies below the workspace's
+// root, as one of several may, and otherwise "".
+func (s *Set) projectOf(repo *git.Repo) string {
+	if repo == nil || repo.Root == s.Checkout {
+		return ""
 	}
-	ownPlace, ownInWorktree := files.Within(repo.Root, own)
-	sharedPlace, sharedInMain := files.Within(repo.Main, shared)
-	s.separate = s.Config.forWorkspace(shared).Worktrees == WorktreesSeparate ||
-		ownInWorktree && s.Config.forWorkspace(own).Worktrees == WorktreesSeparate
-	switch {
-	case s.separate:
-		s.searched = slices.DeleteFunc(searchedHere, func(dir string) bool { _, ok := files.Within(repo.Root, dir); return !ok })
-		if !ownInWorktree {
-			s.Checkout = ""
-		}
-		return s.Checkout
-	case ownInWorktree && (!sharedInMain || ownPlace != sharedPlace && len(filepath.Join(repo.Main, ownPlace)) > len(shared)):
-		return own // nearer than any that the main checkout has
-	case ownInWorktree && graph.Exists(filepath.Join(own, tierFolder, storeFolder)):
-		s.Notice("this worktree uses the workspace in %s; to use its own store, set worktrees = %q in its %s",
-			shared, WorktreesSeparate, filepath.Join(tierFolder, configFile))
+	repo = repo.Outermost()
+	main, root := repo.Main(), s.Workspace.root
+	holds := func(dir, inner string) bool { _, ok := files.Within(dir, inner); return ok }
+	if holds(main, root) || holds(repo.Root, root) || !holds(root, main) && !holds(root, repo.Root) {
+		return ""
 	}
-	if s.Checkout = shared; sharedInMain {
-		s.Checkout = filepath.Join(repo.Root, sharedPlace)
-	}
-	return shared
+	return repo.Name()
 }
 
 // searchUp returns the nearest workspace root at or above dir, or "".
@@ -121,7 +102,7 @@ func (s *Set) searchUp(dir string) string {
 	for {
 		if !s.isGlobalRoot(dir) {
 			s.searched = append(s.searched, dir)
-			if files.IsDir(filepath.Join(dir, tierFolder)) {
+			if isWorkspace(dir) {
 				return dir
 			}
 		}

@@ -20,7 +20,7 @@ func must(t testing.TB, err error) {
 }
 
 // layOut makes a temporary working folder, with the home in home/, that holds
-// the given files. A name that ends in a slash is a folder.
+// the given files. A name that ends in a slash is a folder, and a .base gets an empty config.
 func layOut(t testing.TB, contents map[string]string) string {
 	t.Helper()
 	top, err := files.Resolve(t.TempDir())
@@ -28,7 +28,9 @@ func layOut(t testing.TB, contents map[string]string) string {
 	t.Chdir(top)
 	t.Setenv("BASE_HOME", filepath.Join(top, "home"))
 	for name, content := range contents {
-		if strings.HasSuffix(name, "/") {
+		if strings.HasSuffix(name, ".base/") {
+			write(t, name+configFile, "")
+		} else if strings.HasSuffix(name, "/") {
 			must(t, os.MkdirAll(name, 0o755))
 		} else {
 			write(t, name, content)
@@ -61,11 +63,11 @@ func rootOf(top string, s *Set) string {
 
 func TestFindTakesTheNearestWorkspaceAndNeverTheGlobalTier(t *testing.T) {
 	top := layOut(t, map[string]string{
-		"shop/.base/": "", "shop/api/.base/": "", "shop/web/.base": "a file", "shop/api/src/": "",
+		"shop/.base/": "", "shop/api/.base/": "", "shop/web/.base": "a file", "shop/api/src/": "", "shop/ui/.base/forks/a.md": "",
 		"home/.base/": "", "home/.base-gbl/.base/": "", "other/.base-gbl/.base/": "",
 	})
 	for dir, want := range map[string]string{
-		"shop": "shop", "shop/api/src": "shop/api", "shop/web": "shop", ".": "none",
+		"shop": "shop", "shop/api/src": "shop/api", "shop/web": "shop", "shop/ui": "shop", ".": "none",
 		"home/.base-gbl": "home", "home/.base-gbl/.base": "home", "other/.base-gbl": "none",
 	} {
 		if got := rootOf(top, find(t, dir)); got != want {
@@ -83,8 +85,8 @@ func TestWorktrees(t *testing.T) {
 		"shares the main checkout's": {map[string]string{"main/.base/": ""}, "side/src", "main", "side"},
 		"even with a committed one":  {map[string]string{"main/.base/": "", "side/.base/": ""}, "side", "main", "side"},
 		"below the top":              {map[string]string{"main/src/.base/": ""}, "side/src", "main/src", "side/src"},
-		"only it has one":            {map[string]string{".base/": "", "side/.base/": ""}, "side", "side", "side"},
-		"its own is nearer":          {map[string]string{"main/.base/": "", "side/src/.base/": ""}, "side/src", "side/src", "side/src"},
+		"only it has one":            {map[string]string{".base/": "", "side/.base/": ""}, "side", "main", "side"},
+		"its own is nearer":          {map[string]string{"main/.base/": "", "side/src/.base/": ""}, "side/src", "main/src", "side/src"},
 		"separate by the main's":     {map[string]string{"main/.base/base.toml": separate, "side/.base/": ""}, "side", "side", "side"},
 		"separate by its own":        {map[string]string{"main/.base/": "", "side/.base/base.toml": separate}, "side", "side", "side"},
 		"separate, with none":        {map[string]string{"main/.base/": "", "home/.base-gbl/base.toml": separate}, "side", "none", ""},

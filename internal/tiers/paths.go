@@ -58,7 +58,17 @@ func (t *Tier) own(name string) (string, error) {
 	if t.global {
 		return filepath.Join(t.Dir(), name), nil
 	}
-	return workspaceFile(t.root, name)
+	return workspaceFile(t.holder(name), name)
+}
+
+// holder returns the root whose .base has a file. The original's graph may be
+// committed on a worktree's branch alone.
+func (t *Tier) holder(name string) string {
+	has := func(root string) bool { return files.IsRegular(filepath.Join(root, tierFolder, name)) }
+	if name == originalFile && t == t.set.Workspace && t.set.link != nil && !has(t.root) && has(t.set.Checkout) {
+		return t.set.Checkout
+	}
+	return t.root
 }
 
 // workspaceFile returns the path of a file in root's .base folder. A repository

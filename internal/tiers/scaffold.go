@@ -53,13 +53,13 @@ func Scaffold(dir string) (root string, created bool, err error) {
 		}
 	}
 	root = s.Dir
-	if repo := git.Find(root); repo != nil && repo.Main != "" && !s.separate && (s.Workspace == nil || s.Workspace.Root() != root) {
-		place, _ := files.Within(repo.Root, root)
-		root = filepath.Join(repo.Main, place)
+	if s.link != nil {
+		if root, _ = s.link.toMain(s.Dir); isWorkspace(s.Dir) {
+			return root, false, nil // a second config would be in the way of the branch's
+		}
 	}
-	folder := filepath.Join(root, tierFolder)
-	created = !files.IsDir(folder)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	created = !isWorkspace(root)
+	if err := errors.Join(os.MkdirAll(filepath.Join(root, tierFolder), 0o777), s.recordCheckout()); err != nil {
 		return "", false, fmt.Errorf("cannot make a workspace: %w", err)
 	}
 	return root, created, nameProject(root)
@@ -94,7 +94,7 @@ func nameProject(root string) error {
 	return files.Write(path, encoding.Encode(append([]byte(line), source...)), 0o666)
 }
 
-func projectLine(root string) string { return "project = " + tomlString(filepath.Base(root)) + "\n" }
+func projectLine(root string) string { return "project = " + tomlString(git.FolderName(root)) + "\n" }
 
 func lacksProject(source []byte) bool {
 	var table tomlTable

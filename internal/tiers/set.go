@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -31,8 +32,10 @@ type Set struct {
 	// Now stamps what an adoption or a recovery archives. Find sets the system's clock.
 	Now func() time.Time
 
-	searched []string // folders, nearest first, where a workspace was looked for
-	separate bool     // the config gives this worktree a workspace of its own
+	searched []string  // folders, nearest first, where a workspace was looked for
+	repo     *git.Repo // the checkout that holds Dir, if any
+	link     *link     // set in a worktree that shares its repository's workspace
+	stray    string    // the root of a store inside such a worktree, which would go with it
 
 	mu      sync.Mutex
 	notices []string

@@ -25,6 +25,7 @@ class Workspace:
         self.base, self.root = base, folder / "demo"
         self.env = {"HOME": str(folder), "BASE_HOME": str(folder), "PATH": os.environ["PATH"]}
         (self.root / ".base").mkdir(parents=True)
+        (self.root / ".base" / "base.toml").touch()
         self.graph = generate(self.root / ".base" / "graph.nq", quads)
         self.run("handoff", "list")
 
