@@ -37,9 +37,9 @@ type App struct {
 	Caller
 	Tiers *tiers.Set // nil for a bare store
 
-	warnings []error
-	told     bool // the answer covers the config's problems and a vanished store
-	follow   bool // the workspace's ledger may have changed
+	warnings      []error
+	told          bool // the answer covers the config's problems and a vanished store
+	ledgerChanged bool
 }
 
 // Open finds the caller's tiers. Normally it opens no store.
@@ -51,10 +51,17 @@ func Open(c Caller) (a *App, err error) {
 	if a.Tiers, err = tiers.Find(c.Dir); err != nil {
 		return nil, err
 	}
-	a.Tiers.Now = c.Now
+	a.Tiers.Now, a.Tiers.OnWrite = c.Now, a.heard
 	a.Tiers.Arrive(context.Background())
 	c.Log.Debug().Str("checkout", a.Tiers.Checkout).Str("worktree", a.Tiers.Worktree).Str("global", a.Tiers.Global.Root()).Msg("found the tiers")
 	return a, nil
+}
+
+// heard notes what must follow a commit.
+func (a *App) heard(tier *tiers.Tier, c tiers.Change) {
+	if tier == a.Tiers.Workspace && c.Touches("Task", "Plan") {
+		a.ledgerChanged = true
+	}
 }
 
 // Close does what must follow a write, releases the stores, and returns all
@@ -63,7 +70,7 @@ func (a *App) Close(ctx context.Context) []error {
 	if a.Tiers == nil {
 		return a.warnings
 	}
-	if a.follow && !a.Global {
+	if a.ledgerChanged {
 		a.Warn(mirror.Follow(context.WithoutCancel(ctx), a.Tiers))
 	}
 	aboutTiers := a.Tiers.Warnings

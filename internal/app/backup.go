@@ -98,7 +98,7 @@ func (a *App) Restore(ctx context.Context, name string, source io.ReadSeeker) (s
 	} else if err != nil {
 		return s, err
 	}
-	if a.follow = true; !a.Global {
+	if !a.Global {
 		a.Warn(mirror.Remember(context.WithoutCancel(ctx), a.Tiers, followers, a.Now()))
 	}
 	s = said(Restored{tier.Name(), r}, "Restored %s to the %s tier from %s", plain.Count(r.Quads, "quad"), tier.Name(), name)

@@ -33,7 +33,6 @@ func (a *App) update(ctx context.Context, fn func(*graph.Tx) error) error {
 	if a.Store != "" {
 		return a.withStore(func(s *graph.Store) error { return s.Update(ctx, fn) })
 	}
-	a.follow = true
 	return a.write(ctx, func(_ *tiers.Tier, tx *graph.Tx) error { return fn(tx) })
 }
 

@@ -65,7 +65,6 @@ func (a *App) RecordReport(ctx context.Context, r Report) (s Said[*nexus.Receipt
 	if err != nil {
 		return s, err
 	}
-	a.follow = true
 	receipt, err := a.reports().Record(ctx, report)
 	if err != nil {
 		return s, err

@@ -54,7 +54,6 @@ func (a *App) SetPlan(ctx context.Context, e PlanEdit) (s Said[Plan], err error)
 	if e.Successor != nil && strings.EqualFold(*e.Successor, "none") {
 		e.Successor = new("")
 	}
-	a.follow = true
 	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {
 		ledger, err := task.Read(ctx, tier, tx)
 		if err != nil {

@@ -23,7 +23,6 @@ func (a *App) JudgeSubagent(ctx context.Context, stop nexus.Stop) (sendBack, war
 	a.Log.Debug().Str("agent", agent).Bool("hard", hard).Bool("soft", soft).Strs("faults", faults).Msg("read the last message")
 	switch {
 	case verdict.Report != nil:
-		a.follow = true
 		_, err = a.reports().RecordAnywhere(ctx, verdict.Report, true)
 	case hard && !stop.SentBack && verdict.Blocks == 0:
 		sendBack = fmt.Sprintf("The NEXUS report is missing: the agent %s must end its final message with one. "+

@@ -24,7 +24,6 @@ type NewTask struct {
 // AddTask adds a task, unless an open one has its text.
 func (a *App) AddTask(ctx context.Context, r NewTask) (s Said[task.Task], err error) {
 	d := task.Draft{Text: r.Text, Slug: r.Slug, Priority: r.Priority, DependsOn: r.DependsOn, Project: either(a.Global, "", a.Tiers.Config.Project)}
-	a.follow = true
 	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {
 		iri, added, err := (&task.Adder{Tier: tier, Tx: tx, Now: a.Now()}).Put(ctx, d)
 		if err != nil {
@@ -82,7 +81,6 @@ func (a *App) moveTask(ctx context.Context, ref, done string, to task.Task) (s S
 			ref = tasks[i].Slug
 		}
 	}
-	a.follow = true
 	err = task.Nodes.Change(ctx, a.reading(), ref, func(p node.Place, tx *graph.Tx) (err error) {
 		s.Value, err = task.Move(ctx, p, tx, to, a.Now())
 		s.sayAt(p, "Task '%s' %s", p.Slug, done)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -56,7 +55,7 @@ func (a *App) Adopt(ctx context.Context) (s Said[[]tiers.Adoption], fault error)
 			}
 			continue
 		}
-		s.Value, a.follow = append(s.Value, in), true
+		s.Value = append(s.Value, in)
 		for _, warning := range in.Warnings() {
 			a.Warn(errors.New(warning))
 		}
@@ -98,7 +97,6 @@ func (a *App) Doctor(ctx context.Context, repair bool) (doctor.Report, error) {
 	if a.Store != "" {
 		return doctor.ExamineStore(ctx, a.Store, o)
 	}
-	report, err := doctor.Examine(ctx, a.Tiers, o)
-	a.told, a.follow = true, slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool { return f.Status == doctor.Repaired })
-	return report, err
+	a.told = true
+	return doctor.Examine(ctx, a.Tiers, o)
 }

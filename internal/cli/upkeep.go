@@ -14,7 +14,7 @@ import (
 func upkeepCommands() []*command {
 	return []*command{{
 		name: "doctor", bareStore: true, summary: "check the stores, the config and the hooks",
-		details: "Checks each tier's checksums and indexes, that no project has two open handoffs\nin one lane, and that documents exist. A fault is exit 1 and comes with its mend.\nAbsent hooks and missing documents are only warnings.",
+		details: "Checks each tier's checksums and indexes, that no project has two open handoffs\nin one lane, and that documents exist. A fault is exit 1 and comes with the next step.\nAbsent hooks and missing documents are only warnings.",
 		example: "base doctor\nbase doctor --repair",
 		flags:   flags(boolFlag("repair", "keep a copy, then rebuild a damaged store and archive surplus handoffs")),
 		run:     runDoctor,
@@ -58,8 +58,8 @@ func runDoctor(c *call) error {
 	err = c.print(report, func() {
 		for _, f := range report.Findings {
 			c.say("%-8s  %s: %s", f.Status, strings.TrimSpace(f.Tier+" "+f.Check), f.Message)
-			if f.Mend != "" {
-				c.say("%-8s  mend: %s", "", f.Mend)
+			if f.NextStep != "" {
+				c.say("%-8s  mend: %s", "", f.NextStep)
 			}
 		}
 	})

@@ -41,7 +41,7 @@ func (s *Statements) Select(ctx context.Context, name string, bindings query.Bin
 }
 
 // Nodes runs a query that selects ?node ?property ?value, and gathers each
-// node's ops: properties. Nodes come in the order of their first rows.
+// node's properties. Nodes come in the order of their first rows.
 func (s *Statements) Nodes(ctx context.Context, name string, bindings query.Bindings, txs ...*graph.Tx) ([]*Node, error) {
 	var nodes []*Node
 	var current *Node
@@ -49,14 +49,12 @@ func (s *Statements) Nodes(ctx context.Context, name string, bindings query.Bind
 	err := s.each(ctx, name, bindings, txs, func(solution query.Solution) {
 		if iri := solution.Get("node"); current == nil || current.IRI != iri {
 			if current = byIRI[iri]; current == nil {
-				current = &Node{IRI: iri, properties: make([]property, 0, usualProperties)}
+				current = &Node{IRI: iri, Quads: make([]rdf.Quad, 0, usualProperties)}
 				byIRI[iri] = current
 				nodes = append(nodes, current)
 			}
 		}
-		if local, ok := strings.CutPrefix(solution.Get("property").Value(), ops.Namespace); ok {
-			current.properties = append(current.properties, property{local, solution.Get("value")})
-		}
+		current.Quads = append(current.Quads, rdf.Quad{Subject: current.IRI, Predicate: solution.Get("property"), Object: solution.Get("value")})
 	})
 	return nodes, err
 }

@@ -31,7 +31,8 @@ type Tx struct {
 	queued         []Key // quads to insert, or with queuedRemoval to delete
 	queuedRemoval  bool
 	added, removed int
-	writes         int // calls that wrote, for loops to notice
+	onEdit         func(sortedKeys) // hears of each run of SPOG keys that changed something
+	writes         int              // calls that wrote, for loops to notice
 }
 
 func newTx(base pages.Reader, s state, revision string, writable bool) *Tx {

@@ -100,6 +100,9 @@ func (tx *Tx) editIndex(o Order, keys sortedKeys, remove bool) bool {
 	before := tx.trees[o].count
 	tx.edit(pageKind(o), keys, remove)
 	growth := tx.trees[o].count - before
+	if o == SPOG && growth != 0 && tx.onEdit != nil {
+		tx.onEdit(keys)
+	}
 	switch {
 	case o == SPOG && remove:
 		tx.removed -= growth

@@ -9,7 +9,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -38,7 +38,7 @@ func nquads(nodes ...[]rdf.Quad) string {
 func put(t *testing.T, tier *Tier, slug, properties string) {
 	t.Helper()
 	must(t, tier.Update(t.Context(), func(tx *graph.Tx) error {
-		old, err := loops.Read(tx, ops.IRI("handoff/"+slug))
+		old, err := item.Read(tx, ops.IRI("handoff/"+slug))
 		must(t, err)
 		if err := tx.Remove(old.Quads...); err != nil || properties == "" {
 			return err
@@ -52,7 +52,7 @@ func wantOpen(t *testing.T, tier *Tier, want string) {
 	t.Helper()
 	var got []string
 	must(t, tier.View(t.Context(), func(tx *graph.Tx) error {
-		open, err := loops.Open(tx)
+		open, err := item.Open(tx)
 		for _, n := range open {
 			got = append(got, strings.TrimSuffix(n.Slug()+"="+n.Text("name"), "="))
 		}

@@ -15,7 +15,8 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/internal/tiers/safety"
 )
 
@@ -53,10 +54,14 @@ func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
 // own. It then removes the copies, but keeps any that it could not take whole.
 func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery, error) {
 	r := Recovery{Root: t.root, Restored: []string{}, Documents: []string{}}
-	var saved [][]loops.Node
+	var saved [][]ops.Node
 	var problems []error
-	for _, c := range copies {
-		nodes, loopsErr := c.Loops(ctx)
+	for i, c := range copies {
+		if !t.isCurrent(c) {
+			c, _ = c.Detach() // or the write below would move it; where that fails, so does the write's save
+			copies[i] = c
+		}
+		nodes, loopsErr := c.Items(ctx)
 		found, filesErr := c.Files(nodes)
 		saved, problems = append(saved, nodes), append(problems, loopsErr, filesErr)
 		for _, file := range found {
@@ -77,7 +82,7 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 		t.set.Notice("part of the safety copy could not be restored, and stays in %s: %v", filepath.Dir(copies[0].Dir), err)
 		retire = safety.Copy.SetAside
 	}
-	if t.refreshSafetyCopy(ctx) != nil || each(slices.DeleteFunc(copies, t.isCurrent), retire) != nil {
+	if t.CatchUpSafetyCopy(ctx) != nil || each(slices.DeleteFunc(copies, t.isCurrent), retire) != nil {
 		t.set.Notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
 	}
 	return r, nil
@@ -87,7 +92,7 @@ func (t *Tier) isCurrent(c safety.Copy) bool {
 	return slices.ContainsFunc(t.keeper().Current(), func(current safety.Copy) bool { return current.Dir == c.Dir })
 }
 
-func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node, now time.Time) error {
+func (r *Recovery) merge(tx *graph.Tx, saved [][]ops.Node, now time.Time) error {
 	restored := make(map[rdf.Term]bool)
 	for _, nodes := range saved {
 		plan, err := safety.PlanMerge(tx, nodes)
@@ -98,13 +103,13 @@ func (r *Recovery) merge(tx *graph.Tx, saved [][]loops.Node, now time.Time) erro
 			return err
 		}
 		for _, node := range plan.Nodes {
-			if !restored[node.IRI] {
+			if !restored[node.IRI] && item.IsOpen(node) {
 				restored[node.IRI], r.Restored = true, append(r.Restored, node.Slug())
 			}
 		}
 	}
-	archived, err := loops.Settle(tx, now, restored)
-	r.Archived = loops.Slugs(archived)
+	archived, err := item.Settle(tx, now, restored)
+	r.Archived = item.Slugs(archived)
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers/safety"
@@ -35,29 +36,35 @@ func (t *Tier) keeper() safety.Keeper {
 	}
 }
 
-// CheckSafetyCopy verifies the copy of a workspace's open loops and brings it
-// up to date. Every write does the latter, but keeps quiet when it cannot.
-func (t *Tier) CheckSafetyCopy(ctx context.Context) error {
-	err := each(t.keeper().Current(), func(c safety.Copy) error { return c.DropDamaged(ctx) })
-	return errors.Join(err, t.refreshSafetyCopy(ctx))
+// safetyTurn gives nil for the global tier, which has no copy.
+func (t *Tier) safetyTurn(ctx context.Context, revision string) (*safety.Turn, error) {
+	if t.global {
+		return nil, nil
+	}
+	return t.keeper().Turn(context.WithoutCancel(ctx), revision)
 }
 
-// CatchUpSafetyCopy refreshes the copy if a write could not, as in a sandbox,
+// RenewSafetyCopy writes a workspace's copy anew, whatever state it was in.
+func (t *Tier) RenewSafetyCopy(ctx context.Context) error {
+	store, err := t.store()
+	if err != nil || !graph.Exists(t.StoreDir()) {
+		return err
+	}
+	turn, err := t.safetyTurn(ctx, "")
+	if turn == nil {
+		return err
+	}
+	defer turn.End()
+	return store.View(turn.Rewrite)
+}
+
+// CatchUpSafetyCopy renews the copy if a write could not save, as in a sandbox,
 // or if the workspace has moved. Otherwise it opens no store.
 func (t *Tier) CatchUpSafetyCopy(ctx context.Context) error {
-	store, err := t.store()
-	if err != nil || !t.keeper().Behind(store) {
+	if revision, err := t.Revision(); !t.keeper().Behind(revision) {
 		return err
 	}
-	return t.refreshSafetyCopy(ctx)
-}
-
-func (t *Tier) refreshSafetyCopy(ctx context.Context) error {
-	store, err := t.store()
-	if err != nil || t.global {
-		return err
-	}
-	return t.keeper().Refresh(ctx, store)
+	return t.RenewSafetyCopy(ctx)
 }
 
 // Vanished reports a lost store of the workspace, or of a nearer one whose

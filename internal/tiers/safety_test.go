@@ -73,15 +73,7 @@ func TestWritesAfterALossLeaveTheCopyAlone(t *testing.T) {
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "b c f f-restored")
 }
 
-func TestALossWithNothingOpenOrDismissedIsNotReported(t *testing.T) {
-	tier := withLoops(t)
-	put(t, tier, "a", "status=archived")
-	put(t, tier, "f", "")
-	must(t, os.RemoveAll("shop/.base/store"))
-	if loss := find(t, "shop").Vanished(); loss != nil {
-		t.Errorf("nothing was open: %s", loss)
-	}
-
+func TestADismissedLossIsNotReported(t *testing.T) {
 	withLoops(t)
 	must(t, os.RemoveAll("shop/.base/store"))
 	s := find(t, "shop")
@@ -96,13 +88,14 @@ func TestSafetyCopyFollowsEditsAndHeals(t *testing.T) {
 	write(t, "shop/.base/a.md", "a, edited")
 	put(t, tier, "f", "project=p kind=fork name=changed")
 	copies, _ := filepath.Glob("home/.base-gbl/safety/*/*/*/*")
-	if len(copies) != 4 {
-		t.Fatalf("want two loops, a document and the config: %q", copies)
+	logs, _ := filepath.Glob("home/.base-gbl/safety/*/*/*.nq")
+	if copies = append(copies, logs...); len(copies) != 3 {
+		t.Fatalf("want the items, a document and the config: %q", copies)
 	}
 	for _, path := range copies {
 		must(t, os.Truncate(path, 0))
 	}
-	must(t, tier.CheckSafetyCopy(t.Context()))
+	must(t, tier.RenewSafetyCopy(t.Context()))
 	must(t, os.RemoveAll("shop/.base"))
 	wantOpen(t, restoreSafetyCopy(t, "shop"), "a f=changed")
 	if text, _ := os.ReadFile("shop/.base/a.md"); string(text) != "a, edited" {

@@ -31,6 +31,8 @@ type Set struct {
 	Checkout string
 	// Now stamps what an adoption or a recovery archives. Find sets the system's clock.
 	Now func() time.Time
+	// OnWrite, if set, hears of each commit once it is made.
+	OnWrite func(*Tier, Change)
 
 	searched []string  // folders, nearest first, where a workspace was looked for
 	repo     *git.Repo // the checkout that holds Dir, if any

@@ -11,7 +11,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/git"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/internal/tiers/safety"
 )
@@ -74,16 +74,16 @@ func (t *Tier) addNodes(tx *graph.Tx, theirs map[rdf.Term][]rdf.Quad, suffix str
 	renamed := map[rdf.Term]rdf.Term{}
 	var stale, added []rdf.Quad
 	for subject := range theirs {
-		node := loops.Node{IRI: subject, Quads: theirs[subject]}
-		ours, err := loops.Read(tx, subject)
+		node := ops.Node{IRI: subject, Quads: theirs[subject]}
+		ours, err := item.Read(tx, subject)
 		for err == nil && areNamesakes(node, ours) {
 			renamed[subject] = rdf.IRI(ours.IRI.Value() + suffix)
-			ours, err = loops.Read(tx, renamed[subject])
+			ours, err = item.Read(tx, renamed[subject])
 		}
 		if err != nil {
 			return fmt.Errorf("reading %s: %w", subject, err)
 		}
-		if len(ours.Quads) == 0 || node.Time("updatedAt").After(ours.Time("updatedAt")) {
+		if len(ours.Quads) == 0 || node.Latest("updatedAt").After(ours.Latest("updatedAt")) {
 			stale, added = append(stale, ours.Quads...), append(added, node.Quads...)
 		}
 	}
@@ -97,11 +97,11 @@ func (t *Tier) addNodes(tx *graph.Tx, theirs map[rdf.Term][]rdf.Quad, suffix str
 	if err := errors.Join(tx.Remove(stale...), tx.Add(added...)); err != nil {
 		return err
 	}
-	_, err := loops.Settle(tx, t.set.Now(), nil)
+	_, err := item.Settle(tx, t.set.Now(), nil)
 	return err
 }
 
-func areNamesakes(a, b loops.Node) bool {
+func areNamesakes(a, b ops.Node) bool {
 	differs := func(property string) bool { return a.Text(property) != b.Text(property) }
 	return len(b.Quads) > 0 && slices.ContainsFunc([]string{"project", "lane", "name", "documentText", "noteText"}, differs)
 }

@@ -89,41 +89,6 @@ func (t *Tier) View(ctx context.Context, fn func(*graph.Tx) error) error {
 	return t.explain(store.View(fn))
 }
 
-// Update calls fn with a write transaction and commits it if fn returns nil.
-// It creates the store if there is none, adopting the original's graph.nq.
-func (t *Tier) Update(ctx context.Context, fn func(*graph.Tx) error) error {
-	if err := t.adoptIfNeeded(ctx); err != nil {
-		return t.explain(err)
-	}
-	return t.update(ctx, fn)
-}
-
-// update is Update without adoption.
-func (t *Tier) update(ctx context.Context, fn func(*graph.Tx) error) error {
-	return t.change(ctx, func(store *graph.Store) error {
-		return store.Update(ctx, func(tx *graph.Tx) error {
-			if tx.Revision() == "" {
-				t.keeper().Detach() // it may have vanished while this waited its turn
-			}
-			return fn(tx)
-		})
-	})
-}
-
-// change is the one route by which a tier's content changes.
-func (t *Tier) change(ctx context.Context, fn func(*graph.Store) error) error {
-	store, err := t.store()
-	if err != nil {
-		return err
-	}
-	t.keeper().DetachIfReplaced() // this store must not overwrite a lost one's copy
-	if err := fn(store); err != nil {
-		return t.explain(err)
-	}
-	_ = t.refreshSafetyCopy(ctx) // never a reason to fail; doctor says when it cannot be done
-	return nil
-}
-
 func (t *Tier) store() (*graph.Store, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -1,6 +1,7 @@
 package tiers
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -13,7 +14,8 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/storage/pages"
 	"github.com/base/base/internal/tiers/backup"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/internal/tiers/safety"
 )
 
@@ -35,7 +37,7 @@ func (t *Tier) Compact(ctx context.Context) (before, after int64, err error) {
 	if err := t.adoptIfNeeded(ctx); err != nil || !graph.Exists(t.StoreDir()) {
 		return 0, 0, err
 	}
-	err = t.change(ctx, func(store *graph.Store) (err error) {
+	err = t.commit(ctx, func(store *graph.Store, _ *pendingWrite) (err error) {
 		if before, err = store.Size(); err == nil {
 			err = store.Compact(ctx)
 		}
@@ -44,7 +46,7 @@ func (t *Tier) Compact(ctx context.Context) (before, after int64, err error) {
 		}
 		return err
 	})
-	return before, after, err
+	return before, after, cmp.Or(err, t.update(ctx, func(*graph.Tx) error { return nil })) // for the safety copy
 }
 
 // Backup writes the whole tier as sorted N-Quads with a checksum, and returns
@@ -116,10 +118,10 @@ func (t *Tier) Restore(ctx context.Context, file io.ReadSeeker) (Replacement, er
 // missingLoops returns the slugs that merging a copy would bring back. It only
 // feeds a reminder, so what cannot be read is left out.
 func (t *Tier) missingLoops(ctx context.Context, c safety.Copy) (slugs []string) {
-	saved, _ := c.Loops(ctx)
+	saved, _ := c.Items(ctx)
 	_ = t.View(ctx, func(tx *graph.Tx) error {
 		plan, err := safety.PlanMerge(tx, saved)
-		slugs = loops.Slugs(plan.Nodes)
+		slugs = item.Slugs(slices.DeleteFunc(plan.Nodes, func(n ops.Node) bool { return !item.IsOpen(n) }))
 		return err
 	})
 	return slugs
@@ -129,34 +131,34 @@ func (t *Tier) missingLoops(ctx context.Context, c safety.Copy) (slugs []string)
 // takes the open loops that it lost from the safety copy.
 func (t *Tier) Repair(ctx context.Context) (Replacement, error) {
 	var r Replacement
-	had := t.keeper().Current()
 	err := t.replace(ctx, "repair", &r, func(store *graph.Store) (err error) {
 		r.Quads, err = store.Repair(ctx, r.SetAside)
 		return err
 	})
-	if aside := t.keeper().Aside(); err == nil && len(had) > 0 && len(aside) > 0 {
-		// A store that had no generation left starts afresh, which leaves its copy lost.
-		left := slices.DeleteFunc(t.keeper().Lost(), func(c safety.Copy) bool { return c.Dir != had[0].Dir })
+	if lost := t.keeper().Lost(); err == nil && len(lost) > 0 {
 		var recovery Recovery
-		recovery, err = t.recoverFrom(ctx, append(left, aside[0]))
+		recovery, err = t.recoverFrom(ctx, lost[:1])
 		r.Loops = recovery.Restored
 	}
 	return r, err
 }
 
-// replace runs a swap of the store's whole content. It first chooses
-// r.SetAside, and preserves the safety copy, which may outlast a damaged store.
+// replace runs a swap of the store's whole content, having chosen r.SetAside.
+// The safety copy of the old content then counts as lost.
 func (t *Tier) replace(ctx context.Context, reason string, r *Replacement, swap func(*graph.Store) error) error {
-	return t.change(ctx, func(store *graph.Store) (err error) {
+	return t.commit(ctx, func(store *graph.Store, w *pendingWrite) (err error) {
 		if files.IsDir(t.StoreDir()) {
-			if r.SetAside, err = t.asidePath(reason); err != nil {
-				return err
+			r.SetAside, err = t.asidePath(reason)
+		}
+		if err == nil {
+			err = swap(store)
+		}
+		if w.Whole = true; err == nil {
+			if w.unsaved = each(t.keeper().Current(), func(c safety.Copy) error { _, err := c.Detach(); return err }); w.unsaved == nil {
+				w.turn, w.unsaved = t.safetyTurn(ctx, "")
 			}
 		}
-		if each(t.keeper().Current(), safety.Copy.Preserve) != nil {
-			t.keeper().Detach() // then it must at least not be overwritten
-		}
-		return swap(store)
+		return err
 	})
 }
 

@@ -1,5 +1,5 @@
-// Package doctor examines the tiers, their config and the hooks, and mends
-// what can be mended without a choice by the user.
+// Package doctor examines the tiers, their config and the hooks, and repairs
+// what can be repaired without a choice by the user.
 //
 // Call [Examine], or [ExamineStore] for a store with no tiers.
 package doctor
@@ -29,11 +29,11 @@ const (
 
 // Finding is one line of a report.
 type Finding struct {
-	Status  Status `json:"status"`
-	Tier    string `json:"tier,omitempty"`
-	Check   string `json:"check"`
-	Message string `json:"message"`
-	Mend    string `json:"mend,omitempty"`
+	Status   Status `json:"status"`
+	Tier     string `json:"tier,omitempty"`
+	Check    string `json:"check"`
+	Message  string `json:"message"`
+	NextStep string `json:"mend,omitempty"`
 }
 
 // Report is all that was found.
@@ -42,7 +42,7 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Options say what to examine and whether to mend it.
+// Options say what to examine and whether to repair it.
 type Options struct {
 	GlobalOnly bool
 	Repair     bool
@@ -54,8 +54,8 @@ func report(findings []Finding) Report {
 }
 
 // failed words an error, preferring its own next step to the given one.
-func failed(status Status, check string, err error, mend string) Finding {
-	return Finding{Status: status, Check: check, Message: err.Error(), Mend: cmp.Or(plain.HintOf(err), mend)}
+func failed(status Status, check string, err error, nextStep string) Finding {
+	return Finding{Status: status, Check: check, Message: err.Error(), NextStep: cmp.Or(plain.HintOf(err), nextStep)}
 }
 
 // Examine checks everything. It fails only when ctx ends.
@@ -76,14 +76,14 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 }
 
 func vanished(ctx context.Context, set *tiers.Set, loss *tiers.Loss, repair bool) Finding {
-	const check, mend = "safety-copy", "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose"
+	const check, nextStep = "safety-copy", "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose"
 	what := "the store in " + loss.Root + " has vanished or been replaced"
 	if !repair {
-		return Finding{Status: Fault, Check: check, Mend: mend, Message: what + "; its open loops were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
+		return Finding{Status: Fault, Check: check, NextStep: nextStep, Message: what + "; its open loops were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
 	}
 	r, err := set.RestoreSafetyCopy(ctx)
 	if err != nil {
-		return failed(Fault, check, fmt.Errorf("%s, and cannot be restored: %w", what, err), mend)
+		return failed(Fault, check, fmt.Errorf("%s, and cannot be restored: %w", what, err), nextStep)
 	}
 	return Finding{Status: Repaired, Check: check, Message: fmt.Sprintf("restored %s and %s to %s",
 		plain.Count(len(r.Restored), "open loop"), plain.Count(len(r.Documents), "file"), r.Root)}
@@ -98,7 +98,7 @@ func config(set *tiers.Set) []Finding {
 	}
 	var findings []Finding
 	for _, problem := range problems {
-		findings = append(findings, Finding{Status: Fault, Check: "config", Message: problem, Mend: "correct or remove that setting"})
+		findings = append(findings, Finding{Status: Fault, Check: "config", Message: problem, NextStep: "correct or remove that setting"})
 	}
 	if len(findings) == 0 {
 		return []Finding{{Status: OK, Check: "config", Message: "every setting is valid"}}
@@ -117,7 +117,7 @@ func hooks(set *tiers.Set) []Finding {
 		findings = append(findings, finding)
 	}
 	if len(findings) == 0 {
-		return []Finding{{Status: Warning, Check: "hooks", Message: "no agent host has the session-start hook", Mend: "run `base install`"}}
+		return []Finding{{Status: Warning, Check: "hooks", Message: "no agent host has the session-start hook", NextStep: "run `base install`"}}
 	}
 	return findings
 }

@@ -35,15 +35,15 @@ func ExamineStore(ctx context.Context, dir string, o Options) (Report, error) {
 	} else if err == nil {
 		err = store.View(func(tx *graph.Tx) error { quads = tx.Len(); return nil })
 	}
-	mend := "run `" + plain.Command("base", "--store", dir, "doctor", "--repair") + "` to keep what can be read"
-	return report(append(findings, storeFinding(dir, quads, err, mend))), ctx.Err()
+	nextStep := "run `" + plain.Command("base", "--store", dir, "doctor", "--repair") + "` to keep what can be read"
+	return report(append(findings, storeFinding(dir, quads, err, nextStep))), ctx.Err()
 }
 
-// storeFinding words the outcome of checking a store. The mend is for damage.
-func storeFinding(dir string, quads int, err error, mend string) Finding {
+// storeFinding words the outcome of checking a store. The next step is for damage.
+func storeFinding(dir string, quads int, err error, nextStep string) Finding {
 	switch {
 	case errors.Is(err, graph.ErrDamaged):
-		return Finding{Status: Fault, Check: "store", Message: err.Error(), Mend: mend}
+		return Finding{Status: Fault, Check: "store", Message: err.Error(), NextStep: nextStep}
 	case errors.Is(err, graph.ErrNewerFormat):
 		return failed(Fault, "store", err, "install a newer base")
 	case err != nil:

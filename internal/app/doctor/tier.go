@@ -11,7 +11,8 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // examination is the checks of one tier.
@@ -25,10 +26,10 @@ func (e examination) run(ctx context.Context) []Finding {
 	if findings[len(findings)-1].Status == Fault {
 		return findings
 	}
-	var open, surplus []loops.Node
+	var open, surplus []ops.Node
 	err := e.tier.View(ctx, func(tx *graph.Tx) (err error) {
-		if open, err = loops.Open(tx); err == nil {
-			surplus, err = loops.Surplus(tx, nil)
+		if open, err = item.Open(tx); err == nil {
+			surplus, err = item.Surplus(tx, nil)
 		}
 		return err
 	})
@@ -38,17 +39,17 @@ func (e examination) run(ctx context.Context) []Finding {
 	if len(open) > 0 {
 		findings = append(findings, e.oneOpenHandoff(ctx, surplus), e.documents(open))
 	}
-	if err := e.tier.CheckSafetyCopy(ctx); err != nil {
+	if err := e.tier.RenewSafetyCopy(ctx); err != nil {
 		findings = append(findings, failed(Warning, "safety-copy", fmt.Errorf("it cannot be kept up to date: %w", err), "make the global home writable"))
 	}
 	for _, dir := range e.tier.Displaced() {
 		findings = append(findings, Finding{Status: Warning, Check: "displaced", Message: "another store was mixed in with this one, and is kept in " + dir,
-			Mend: "`" + plain.Command("base", "--store", dir, "export") + "` prints what it holds; delete the folder when you no longer need it"})
+			NextStep: "`" + plain.Command("base", "--store", dir, "export") + "` prints what it holds; delete the folder when you no longer need it"})
 	}
 	if nodes, err := e.tier.Unadopted(ctx); err != nil {
 		findings = append(findings, failed(Warning, "adoption", err, ""))
 	} else if nodes > 0 {
-		findings = append(findings, Finding{Status: Warning, Check: "adoption", Mend: "run `base adopt`",
+		findings = append(findings, Finding{Status: Warning, Check: "adoption", NextStep: "run `base adopt`",
 			Message: "graph.nq has gained or changed " + plain.Count(nodes, "node") + " since it was adopted"})
 	}
 	return findings
@@ -65,20 +66,20 @@ func (e examination) command(words string) string {
 func (e examination) store(ctx context.Context) []Finding {
 	var findings []Finding
 	err := e.tier.Check(ctx)
-	mend := "run " + e.command("doctor --repair") + " to keep what can be read, or " + e.command("restore FILE") + " with a backup"
+	nextStep := "run " + e.command("doctor --repair") + " to keep what can be read, or " + e.command("restore FILE") + " with a backup"
 	if errors.Is(err, graph.ErrDamaged) && e.Repair {
 		var r tiers.Replacement
 		if r, err = e.tier.Repair(ctx); err == nil {
 			findings = append(findings, rebuilt(r))
 			err = e.tier.Check(ctx)
 		}
-		mend = "run " + e.command("restore FILE") + " with a backup"
+		nextStep = "run " + e.command("restore FILE") + " with a backup"
 	}
 	quads := 0
 	if err == nil {
 		err = e.tier.View(ctx, func(tx *graph.Tx) error { quads = tx.Len(); return nil })
 	}
-	finding := storeFinding(e.tier.Dir(), quads, err, mend)
+	finding := storeFinding(e.tier.Dir(), quads, err, nextStep)
 	finding.Message = strings.TrimPrefix(finding.Message, e.tier.Name()+" tier: ")
 	if revision, _ := e.tier.Revision(); err == nil && revision == "" {
 		finding.Message = "no store yet in " + e.tier.Dir()
@@ -86,7 +87,7 @@ func (e examination) store(ctx context.Context) []Finding {
 	return append(findings, finding)
 }
 
-func (e examination) oneOpenHandoff(ctx context.Context, surplus []loops.Node) Finding {
+func (e examination) oneOpenHandoff(ctx context.Context, surplus []ops.Node) Finding {
 	const check = "handoffs"
 	if len(surplus) == 0 {
 		return Finding{Status: OK, Check: check, Message: "no project has two open handoffs in one lane"}
@@ -94,14 +95,14 @@ func (e examination) oneOpenHandoff(ctx context.Context, surplus []loops.Node) F
 	if !e.Repair {
 		return Finding{
 			Status: Fault, Check: check,
-			Message: "a project has more than one open handoff in a lane; the older: " + someOf(surplus, withProject),
-			Mend:    "run " + e.command("doctor --repair") + " to archive the older, or `base handoff to-fork SLUG` to keep one as a fork",
+			Message:  "a project has more than one open handoff in a lane; the older: " + someOf(surplus, withProject),
+			NextStep: "run " + e.command("doctor --repair") + " to archive the older, or `base handoff to-fork SLUG` to keep one as a fork",
 		}
 	}
 	kept, err := e.tier.KeepCopy(ctx, "repair")
 	if err == nil {
 		err = e.tier.Update(ctx, func(tx *graph.Tx) (err error) {
-			surplus, err = loops.Settle(tx, e.Now, nil)
+			surplus, err = item.Settle(tx, e.Now, nil)
 			return err
 		})
 	}
@@ -111,12 +112,12 @@ func (e examination) oneOpenHandoff(ctx context.Context, surplus []loops.Node) F
 	return Finding{Status: Repaired, Check: check, Message: fmt.Sprintf("archived %s; a backup from before is in %s", someOf(surplus, withProject), kept)}
 }
 
-func withProject(n loops.Node) string { return fmt.Sprintf("%s (project %s)", n.Slug(), n.Project()) }
+func withProject(n ops.Node) string { return fmt.Sprintf("%s (project %s)", n.Slug(), item.Project(n)) }
 
-func (e examination) documents(open []loops.Node) Finding {
-	var missing []loops.Node
+func (e examination) documents(open []ops.Node) Finding {
+	var missing []ops.Node
 	for _, n := range open {
-		if !n.IsReminder() && !files.IsRegular(e.tier.Absolute(n.Text("handoffDoc"))) {
+		if !n.IsA("Reminder") && !files.IsRegular(e.tier.Absolute(n.Text("handoffDoc"))) {
 			missing = append(missing, n)
 		}
 	}
@@ -125,15 +126,15 @@ func (e examination) documents(open []loops.Node) Finding {
 	}
 	return Finding{
 		Status: Warning, Check: "documents",
-		Message: plain.Count(len(missing), "document") + " missing: " + someOf(missing, func(n loops.Node) string {
+		Message: plain.Count(len(missing), "document") + " missing: " + someOf(missing, func(n ops.Node) string {
 			return fmt.Sprintf("%s (%s)", n.Slug(), cmp.Or(n.Text("handoffDoc"), "it names none"))
 		}),
-		Mend: "`base handoff show SLUG` or `base fork show SLUG` prints the stored copy, if there is one; archive what is finished",
+		NextStep: "`base handoff show SLUG` or `base fork show SLUG` prints the stored copy, if there is one; archive what is finished",
 	}
 }
 
 // someOf describes the first few nodes and counts the rest.
-func someOf(nodes []loops.Node, describe func(loops.Node) string) string {
+func someOf(nodes []ops.Node, describe func(ops.Node) string) string {
 	const shown = 10
 	var parts []string
 	for _, n := range nodes[:min(len(nodes), shown)] {

@@ -63,7 +63,7 @@ func (d Dir) newest() (string, error) {
 		names, err := d.names()
 		newest := ""
 		for _, name := range names {
-			if sequenceOf(name) > sequenceOf(newest) {
+			if Sequence(name) > Sequence(newest) {
 				newest = name
 			}
 		}

@@ -27,8 +27,8 @@ func parseGeneration(name string) generation {
 	return generation{sequence, lineage}
 }
 
-// sequenceOf returns a generation's place in the order, or 0 for another name.
-func sequenceOf(name string) uint64 { return parseGeneration(name).sequence }
+// Sequence returns a generation's place in the order, or 0 for another name.
+func Sequence(name string) uint64 { return parseGeneration(name).sequence }
 
 // generationAfter names the generation that follows previous. Its last part is
 // random, so that two copies of a store never go on to the same name.
@@ -46,3 +46,6 @@ func Follows(revision, earlier string) bool {
 	now, then := parseGeneration(revision), parseGeneration(earlier)
 	return revision == earlier || now.lineage == then.lineage && now.sequence > then.sequence
 }
+
+// Lineage returns the identity of the store that has a revision, or "" for none.
+func Lineage(revision string) string { return parseGeneration(revision).lineage }

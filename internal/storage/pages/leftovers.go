@@ -21,7 +21,7 @@ func (w *Writer) clearLeftovers() {
 		path := filepath.Join(w.dir.Path, name)
 		if strings.HasPrefix(name, unfinishedPrefix) {
 			_ = w.step("remove unfinished", func() error { return os.RemoveAll(path) })
-		} else if sequenceOf(name) != 0 && name != newest {
+		} else if Sequence(name) != 0 && name != newest {
 			if Follows(newest, name) || w.keepDisplaced(name) == nil {
 				_ = w.step("remove generation", func() error { return removeUnread(path) })
 			}

@@ -118,7 +118,7 @@ func (d Dir) prepare() error {
 }
 
 func marksStore(name string) bool {
-	return name == formatFile || name == committedFile || sequenceOf(name) != 0
+	return name == formatFile || name == committedFile || Sequence(name) != 0
 }
 
 func isForeign(name string) bool {

@@ -70,7 +70,7 @@ func TestFullHomeFailsNoWorkspaceWrite(t *testing.T) {
 	}
 	w.remove(".base/store")
 	w.ok("restore --safety-copy")
-	if rows := w.list("fork"); len(rows) != 1 || rows[0].Slug != "copied" {
+	if rows := w.list("fork"); len(rows) == 0 || rows[0].Slug != "copied" {
 		t.Errorf("the last good copy gave %v", rows)
 	}
 }

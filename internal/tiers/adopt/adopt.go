@@ -14,7 +14,8 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // Report is what an adoption did. A node is all the quads of one subject.
@@ -109,7 +110,7 @@ func (a *adoption) takeChanges(ctx context.Context) error {
 		key := keyOf(quad.Subject)
 		if theirs, undecided := changed[key]; undecided {
 			delete(changed, key)
-			ours, err := loops.Read(a.tx, quad.Subject)
+			ours, err := item.Read(a.tx, quad.Subject)
 			if err != nil {
 				return err
 			}
@@ -152,7 +153,7 @@ func (a *adoption) dropRemnants(ctx context.Context, changed map[fingerprint]fin
 }
 
 // decide reports whether the file's changed version of a node replaces ours.
-func (a *adoption) decide(node loops.Node, theirs fingerprint) bool {
+func (a *adoption) decide(node ops.Node, theirs fingerprint) bool {
 	key, ours := keyOf(node.IRI), fingerprintOf(node)
 	last := a.memory[key] // for a new node, the fingerprint of no quads
 	switch {
@@ -173,15 +174,15 @@ func (a *adoption) decide(node loops.Node, theirs fingerprint) bool {
 // settle applies the one-open-handoff rule. What it archives does not count as
 // changed here, since the user did not ask for it.
 func (a *adoption) settle(now time.Time) error {
-	archived, err := loops.Settle(a.tx, now, nil)
+	archived, err := item.Settle(a.tx, now, nil)
 	if err != nil {
 		return err
 	}
-	a.report.Archived = loops.Slugs(archived)
+	a.report.Archived = item.Slugs(archived)
 	for _, before := range archived {
 		key := keyOf(before.IRI)
 		if last := a.memory[key]; last.ours == fingerprintOf(before) {
-			after, err := loops.Read(a.tx, before.IRI)
+			after, err := item.Read(a.tx, before.IRI)
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -21,7 +21,7 @@ type fingerprint uint64
 
 func keyOf(subject rdf.Term) fingerprint { return fingerprint(xxhash.Sum64String(subject.Value())) }
 
-func fingerprintOf(node loops.Node) fingerprint {
+func fingerprintOf(node ops.Node) fingerprint {
 	var h hasher
 	var sum fingerprint
 	for _, quad := range node.Quads {
@@ -53,7 +53,7 @@ const (
 )
 
 func recall(tx *graph.Tx) (memory, error) {
-	node, err := loops.Read(tx, rdf.IRI(memorySubject))
+	node, err := item.Read(tx, rdf.IRI(memorySubject))
 	m := make(memory)
 	for _, text := range node.Texts("fingerprints") {
 		// What does not decode is forgotten, and the store's version of those nodes wins.
@@ -67,9 +67,9 @@ func recall(tx *graph.Tx) (memory, error) {
 }
 
 // Untouched returns a test for whether a node of tx is as adoption left it.
-func Untouched(tx *graph.Tx) (func(loops.Node) bool, error) {
+func Untouched(tx *graph.Tx) (func(ops.Node) bool, error) {
 	m, err := recall(tx)
-	return func(node loops.Node) bool {
+	return func(node ops.Node) bool {
 		last, adopted := m[keyOf(node.IRI)]
 		return adopted && last.ours == fingerprintOf(node)
 	}, err
@@ -81,11 +81,11 @@ func (m memory) dropUnchanged(prints map[fingerprint]fingerprint) {
 }
 
 func (m memory) save(tx *graph.Tx) error {
-	old, err := loops.Read(tx, rdf.IRI(memorySubject))
+	old, err := item.Read(tx, rdf.IRI(memorySubject))
 	if err != nil {
 		return err
 	}
-	current := loops.Node{IRI: old.IRI}
+	current := ops.Node{IRI: old.IRI}
 	for keys := range slices.Chunk(slices.Sorted(maps.Keys(m)), entriesPerLiteral) {
 		var packed []byte
 		for _, key := range keys {

@@ -14,7 +14,8 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
-	"github.com/base/base/internal/tiers/loops"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 // Documents are copied as files, since the graph has no text for one that was
@@ -51,30 +52,26 @@ func (c Copy) savedDocuments() map[string][]string {
 	return saved
 }
 
-// saveDocuments copies the documents of the changed loops. When a review is due
-// it looks at those of all the open ones, and drops the copies of any others.
+// saveDocuments copies those at some stored paths. A review looks at those of all
+// the open loops, and drops the copies of any others.
 // The last copy of a document whose file has gone is kept.
-func (c Copy) saveDocuments(tx *graph.Tx, open, changed []loops.Ref) error {
+func (c Copy) saveDocuments(tx *graph.Tx, stored []string, review bool) (err error) {
 	saved := c.savedDocuments()
-	review := c.reviewDue(len(open), len(saved))
-	if review {
-		changed = open
+	if review = review || c.reviewDue(len(saved)); review {
+		if stored, err = item.OpenDocuments(tx); err != nil {
+			return err
+		}
 	}
-	stored, err := loops.Documents(tx, changed)
-	if err != nil {
-		return err
-	}
-	var errs []error
 	drop := func(names []string, except string) {
 		for _, name := range names {
 			if name != except {
-				errs = append(errs, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
+				err = errors.Join(err, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
 			}
 		}
 	}
 	for key, path := range c.keeper.documents(stored) {
-		fresh, err := c.saveDocument(key, path, saved[key])
-		if errs = append(errs, err); fresh != "" {
+		fresh, fault := c.saveDocument(key, path)
+		if err = errors.Join(err, fault); fresh != "" {
 			drop(saved[key], fresh)
 		}
 		delete(saved, key)
@@ -83,32 +80,27 @@ func (c Copy) saveDocuments(tx *graph.Tx, open, changed []loops.Ref) error {
 		for _, names := range saved {
 			drop(names, "")
 		}
-		c.markReviewed(time.Now())
+		_ = os.Chtimes(filepath.Join(c.keeper.dir(), lockFile), time.Time{}, time.Now()) // at worst the next write reviews too
 	}
-	return errors.Join(errs...)
+	return err
 }
 
 // reviewDue spares a burst of writes among many loops from finding and statting
 // every document each time. The lock file's time is that of the last review.
-func (c Copy) reviewDue(openLoops, copies int) bool {
+func (c Copy) reviewDue(copies int) bool {
 	const few = 32
-	if openLoops <= few || copies > openLoops+few {
-		return true
-	}
-	info, err := os.Stat(filepath.Join(c.Dir, lockFile))
-	return err != nil || time.Since(info.ModTime()).Abs() > time.Minute
+	info, err := os.Stat(filepath.Join(c.keeper.dir(), lockFile))
+	return copies <= few || err != nil || time.Since(info.ModTime()).Abs() > time.Minute
 }
 
-func (c Copy) markReviewed(at time.Time) { _ = os.Chtimes(filepath.Join(c.Dir, lockFile), at, at) }
-
 // saveDocument returns the name of the fresh copy, or "" if there is none to make.
-func (c Copy) saveDocument(key, path string, saved []string) (string, error) {
+func (c Copy) saveDocument(key, path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocumentBytes {
 		return "", nil //nolint:nilerr // a loop may name a document that does not exist
 	}
 	name := fmt.Sprintf("%s-%016x-%d", key, info.ModTime().UnixNano(), info.Size())
-	if slices.Contains(saved, name) {
+	if saved, err := os.Stat(filepath.Join(c.Dir, documentsFolder, name)); err == nil && saved.Size() == info.Size() {
 		return name, nil
 	}
 	path, err = files.Inside(c.keeper.Root, path)
@@ -136,7 +128,7 @@ type File struct {
 
 // Files returns the config and the documents of some loops, in the order of
 // their paths. With an error it still returns those that it could read.
-func (c Copy) Files(open []loops.Node) ([]File, error) {
+func (c Copy) Files(open []ops.Node) ([]File, error) {
 	var stored []string
 	for _, node := range open {
 		stored = append(stored, node.Texts("handoffDoc")...)
