@@ -27,7 +27,7 @@ type workspace struct {
 func newWorkspace(t *testing.T, config string) workspace {
 	t.Setenv("BASE_HOME", t.TempDir())
 	w := workspace{t, t.TempDir()}
-	_, _, err := tiers.Scaffold(w.dir)
+	_, _, err := tiers.Scaffold(w.dir, tiers.Home{Base: os.Getenv("BASE_HOME")})
 	w.check(err)
 	w.check(os.WriteFile(w.path("base.toml"), []byte(config), 0o600))
 	return w
@@ -43,7 +43,7 @@ func (w workspace) check(err error) {
 }
 
 func (w workspace) with(use func(*tiers.Set)) {
-	set, err := tiers.Find(w.dir)
+	set, err := tiers.Find(w.dir, tiers.Home{Base: os.Getenv("BASE_HOME")})
 	w.check(err)
 	use(set)
 	w.check(set.Close())

@@ -10,6 +10,7 @@ package tiers
 
 import (
 	"context"
+	"os"
 
 	"github.com/base/base/graph"
 	internal "github.com/base/base/internal/tiers"
@@ -27,7 +28,7 @@ func (s *Set) inner() *internal.Set { return (*internal.Handle)(s).Set() }
 // Find returns the tiers for dir. It runs no command, opens no store and
 // creates nothing. The global tier is under $BASE_HOME, or else the home folder.
 func Find(dir string) (*Set, error) {
-	set, err := internal.Find(dir)
+	set, err := internal.Find(dir, home())
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,14 @@ func Find(dir string) (*Set, error) {
 // the folder. It returns the workspace's root and whether that was not one
 // already, and keeps whatever is there. The store is made by the first write.
 // In a linked git worktree the root is the same place in the main checkout.
-func Scaffold(dir string) (root string, created bool, err error) { return internal.Scaffold(dir) }
+func Scaffold(dir string) (root string, created bool, err error) {
+	return internal.Scaffold(dir, home())
+}
+
+func home() internal.Home {
+	user, _ := os.UserHomeDir() // Find says so, if it needs one and there is none
+	return internal.Home{User: user, Base: os.Getenv("BASE_HOME")}
+}
 
 // Reading returns the tiers that a read covers: the workspace, if there is one
 // and globalOnly is false, and then the global tier.

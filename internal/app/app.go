@@ -15,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/mirror"
 	"github.com/base/base/internal/tiers"
@@ -26,11 +27,15 @@ type Caller struct {
 	Global      bool   // use the global tier, and read no other
 	Store       string // the folder of a bare store to use in place of tiers
 	Lane, Agent string // the defaults of requests that take them
+	BaseHome    string // holds the global tier in place of the user's home
+	Env         host.Env
 	Now         func() time.Time
 	Log         zerolog.Logger
 	// Background starts this program with other arguments, and does not wait for it.
 	Background func(args ...string) error
 }
+
+func (c Caller) home() tiers.Home { return tiers.Home{User: c.Env.Home, Base: c.BaseHome} }
 
 // App serves one request. It holds no lock between calls.
 type App struct {
@@ -48,7 +53,7 @@ func Open(c Caller) (a *App, err error) {
 	if c.Store != "" {
 		return a, nil
 	}
-	if a.Tiers, err = tiers.Find(c.Dir); err != nil {
+	if a.Tiers, err = tiers.Find(c.Dir, c.home()); err != nil {
 		return nil, err
 	}
 	a.Tiers.Now, a.Tiers.OnWrite = c.Now, a.heard

@@ -41,7 +41,7 @@ func (a *App) Uninstall(r Installation) ([]*host.Plan, error) {
 // that cannot be parsed leaves them all as they were.
 func (a *App) changeHosts(r Installation, program string, plan func(host.Host, host.Options) (*host.Plan, error)) ([]*host.Plan, error) {
 	project := either(r.Project, cmp.Or(a.Tiers.Checkout, a.Tiers.Dir), "")
-	hosts, err := chosenHosts(r.Hosts, project)
+	hosts, err := chosenHosts(a.Env, r.Hosts, project)
 	if err != nil {
 		return nil, err
 	}
@@ -65,13 +65,13 @@ func (a *App) changeHosts(r Installation, program string, plan func(host.Host, h
 	return plans, nil
 }
 
-func chosenHosts(names []string, project string) ([]host.Host, error) {
+func chosenHosts(env host.Env, names []string, project string) ([]host.Host, error) {
 	if len(names) == 0 {
-		return slices.DeleteFunc(host.All(), func(h host.Host) bool { return !h.Present(project) }), nil
+		return slices.DeleteFunc(env.Hosts(), func(h host.Host) bool { return !h.Present(project) }), nil
 	}
 	var hosts []host.Host
 	for _, name := range names {
-		h, err := host.Named(name)
+		h, err := env.Named(name)
 		if err != nil {
 			return nil, UsageError{err}
 		}

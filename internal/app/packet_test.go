@@ -13,8 +13,7 @@ import (
 // openEmpty returns an App outside any workspace, with an empty home.
 func openEmpty(t *testing.T) *App {
 	t.Helper()
-	t.Setenv("BASE_HOME", t.TempDir())
-	a, err := Open(Caller{Dir: t.TempDir(), Now: time.Now})
+	a, err := Open(Caller{BaseHome: t.TempDir(), Dir: t.TempDir(), Now: time.Now})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -29,11 +29,11 @@ func (a *App) Scaffold(dir string) (s Said[Workspace], err error) {
 	if dir, err = files.Resolve(files.From(a.Tiers.Dir, dir)); err != nil {
 		return s, err
 	}
-	root, created, err := tiers.Scaffold(dir)
+	root, created, err := tiers.Scaffold(dir, a.Tiers.Home)
 	if err != nil {
 		return s, err
 	}
-	there, err := tiers.Find(root)
+	there, err := tiers.Find(root, a.Tiers.Home)
 	if err != nil {
 		return s, err
 	}
@@ -93,7 +93,7 @@ func (a *App) Compact(ctx context.Context) (s Said[Compacted], err error) {
 
 // Doctor checks the stores, the config and the hooks, and may repair them.
 func (a *App) Doctor(ctx context.Context, repair bool) (doctor.Report, error) {
-	o := doctor.Options{GlobalOnly: a.Global, Repair: repair, Now: a.Now()}
+	o := doctor.Options{GlobalOnly: a.Global, Repair: repair, Now: a.Now(), Hosts: a.Env}
 	if a.Store != "" {
 		return doctor.ExamineStore(ctx, a.Store, o)
 	}

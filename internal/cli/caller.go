@@ -6,14 +6,21 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/app"
+	"github.com/base/base/internal/host"
 )
 
 // caller describes this process to the application layer, which reads no environment.
 func (c *call) caller(dir string) app.Caller {
 	return app.Caller{
 		Dir: dir, Global: c.global, Store: c.store, Now: c.now, Log: c.log, Background: inBackground,
+		BaseHome: os.Getenv("BASE_HOME"), Env: environment(),
 		Lane: strings.TrimSpace(os.Getenv("BASE_LANE")), Agent: strings.TrimSpace(os.Getenv("BASE_AGENT")),
 	}
+}
+
+func environment() host.Env {
+	home, _ := os.UserHomeDir() // what needs one says that there is none
+	return host.Env{Home: home, Get: os.Getenv}
 }
 
 // withApp makes ready what a command asks for, and runs it. The App is closed

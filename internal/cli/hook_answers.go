@@ -16,7 +16,7 @@ import (
 func sessionStartHook(c *call) error {
 	payload := host.ReadPayload(c.stdin, host.StartWait)
 	payload.Cursor = payload.Cursor || c.String("host") == "cursor"
-	if payload.Echo(c.String("host")) {
+	if payload.Echo(environment(), c.String("host")) {
 		c.log.Debug().Msg("Cursor's own hook answers, so this one is silent")
 		return nil
 	}

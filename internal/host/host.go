@@ -7,7 +7,6 @@ package host
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -20,6 +19,7 @@ type Host struct {
 	Name  string // as --host takes it
 	Title string // as its makers write it
 
+	env          Env
 	folder       string // holds the settings and skills, under the home or the project
 	folderEnv    string // names a folder to use in place of the one under the home
 	homeEnv      string // names a folder to use in place of the home
@@ -56,13 +56,24 @@ var (
 	}
 )
 
-// All returns every host that base can set up.
-func All() []Host { return []Host{claude, codex, gemini, cursor} }
+// Env is the user's environment, which says where the hosts keep their files.
+type Env struct {
+	Home string // "" if there is none
+	Get  func(variable string) string
+}
+
+// Hosts returns every host that base can set up.
+func (e Env) Hosts() []Host { return []Host{claude.in(e), codex.in(e), gemini.in(e), cursor.in(e)} }
+
+func (h Host) in(e Env) Host {
+	h.env = e
+	return h
+}
 
 // Named returns the host that --host calls name.
-func Named(name string) (Host, error) {
+func (e Env) Named(name string) (Host, error) {
 	var names []string
-	for _, h := range All() {
+	for _, h := range e.Hosts() {
 		if strings.EqualFold(h.Name, name) {
 			return h, nil
 		}
@@ -92,15 +103,14 @@ func (h Host) dir(project string) (string, error) {
 	if project != "" {
 		return filepath.Join(project, h.folder), nil
 	}
-	if dir := os.Getenv(h.folderEnv); dir != "" {
+	if dir := h.env.Get(h.folderEnv); dir != "" {
 		return filepath.Abs(dir)
 	}
-	if home := os.Getenv(h.homeEnv); home != "" {
+	if home := h.env.Get(h.homeEnv); home != "" {
 		return filepath.Abs(filepath.Join(home, h.folder))
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot find %s's settings: %w", h.Title, err)
+	if h.env.Home == "" {
+		return "", fmt.Errorf("cannot find %s's settings: there is no home folder", h.Title)
 	}
-	return filepath.Join(home, h.folder), nil
+	return filepath.Join(h.env.Home, h.folder), nil
 }

@@ -16,7 +16,7 @@ type project struct {
 }
 
 func newProject(t *testing.T, h Host, settings string) project {
-	t.Setenv("HOME", t.TempDir())
+	h = h.in(Env{Home: t.TempDir(), Get: func(string) string { return "" }})
 	dir := t.TempDir()
 	p := project{t, h, Options{Project: dir, Program: "base"}, filepath.Join(dir, h.folder, h.settingsName)}
 	p.check(os.Mkdir(filepath.Dir(p.settings), 0o700))
@@ -76,7 +76,7 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 			if strings.Contains(before, "\r\n") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 				t.Errorf("%s: mixed line ends in %q", h.Name, installed)
 			}
-			if plan, err := h.PlanInstall(p.options); err != nil || len(plan.Changes) > 0 {
+			if plan, err := p.host.PlanInstall(p.options); err != nil || len(plan.Changes) > 0 {
 				t.Errorf("%s: a second install of %s gives %+v, %v", h.Name, installed, plan, err)
 			}
 			if after := p.uninstall(); after != before {
@@ -106,7 +106,7 @@ func TestSettingsThatCannotBeEditedAreRefused(t *testing.T) {
 		`{"hooks":{"SessionStart":{}}}`: `"hooks.SessionStart" is not an array`,
 	} {
 		p := newProject(t, claude, text)
-		if _, err := claude.PlanInstall(p.options); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := p.host.PlanInstall(p.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -152,7 +152,7 @@ func TestAnEntryThatCannotRunIsPointedOut(t *testing.T) {
 		{gemini, "*", "10000", ""},
 	} {
 		p := newProject(t, c.host, `{"hooks":{"SessionStart":[{"matcher":"`+c.matcher+`","hooks":[{"command":"base hook session-start","timeout":`+c.timeout+`}]}]}}`)
-		plan, err := c.host.PlanInstall(p.options)
+		plan, err := p.host.PlanInstall(p.options)
 		if err != nil {
 			t.Fatal(err)
 		}

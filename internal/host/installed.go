@@ -20,12 +20,12 @@ type Installation struct {
 
 // Installations looks through the user's settings for every host, and those
 // of a project unless it is "".
-func Installations(project string) (found []Installation) {
+func (e Env) Installations(project string) (found []Installation) {
 	scopes := []string{""}
 	if project != "" {
 		scopes = append(scopes, project)
 	}
-	for _, h := range All() {
+	for _, h := range e.Hosts() {
 		for _, scope := range scopes {
 			s, err := h.readSettings(scope)
 			if err != nil {
@@ -42,7 +42,7 @@ func (s *settings) problem(h handler) error {
 	if key := s.switchedOff(); key != "" {
 		return plain.WithHint(fmt.Errorf("%q in %s switches every hook off", key, s.path), "change that setting")
 	}
-	if !runnable(h.program) {
+	if !s.host.env.runnable(h.program) {
 		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)
 	}
 	err := s.hindrance(h)
@@ -84,7 +84,7 @@ func (h Host) hasHook(project string) bool {
 // Echo reports whether this call repeats another. Cursor runs Claude Code's
 // hooks as well as its own, so where both are installed only its own answers.
 // entry is the hook's --host flag.
-func (p Payload) Echo(entry string) bool {
-	installed := func(h Host) bool { return h.hasHook("") || h.hasHook(p.Dir) }
+func (p Payload) Echo(e Env, entry string) bool {
+	installed := func(h Host) bool { return h.in(e).hasHook("") || h.in(e).hasHook(p.Dir) }
 	return p.Cursor && entry != cursor.Name && installed(cursor) && installed(claude)
 }

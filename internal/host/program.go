@@ -94,12 +94,10 @@ func unquote(word string) string {
 }
 
 // runnable reports whether a shell would find a program as a hook names it.
-func runnable(program string) bool {
-	file := os.ExpandEnv(unquote(program))
+func (e Env) runnable(program string) bool {
+	file := os.Expand(unquote(program), e.Get)
 	if rest, ok := strings.CutPrefix(file, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			file = filepath.Join(home, rest)
-		}
+		file = filepath.Join(e.Home, rest)
 	}
 	_, err := exec.LookPath(file)
 	return err == nil

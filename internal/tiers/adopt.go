@@ -57,7 +57,9 @@ func (t *Tier) BytesToAdopt() int64 {
 	return 0
 }
 
-func (t *Tier) originalPath() string { return filepath.Join(t.holder(originalFile), tierFolder, originalFile) }
+func (t *Tier) originalPath() string {
+	return filepath.Join(t.holder(originalFile), tierFolder, originalFile)
+}
 
 func (t *Tier) original() adopt.Source {
 	return adopt.Source{Path: t.originalPath(), Namespace: t.namespace, Tier: t.Name()}

@@ -10,8 +10,8 @@ import (
 	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/xrash/smetrics"
 
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/textfile"
 )
 
@@ -114,16 +114,15 @@ func applyTable(settings []setting, prefix string, table tomlTable) (problems []
 	return problems
 }
 
-// meantKey returns the setting that an unknown key is a slip for: misspelt, or
+// meantKey returns the setting that an unknown key was meant for: misspelt, or
 // in the wrong table. Other unknown keys are the original's, or a later version's.
 func meantKey(settings []setting, prefix, name string) string {
-	const maxSlips = 2
 	key := strings.ToLower(prefix + name)
 	inOurTable := prefix != "namespace." && slices.ContainsFunc(settings, func(s setting) bool { return strings.HasPrefix(s.key, prefix) })
 	for _, s := range settings {
 		section, leaf, nested := strings.Cut(s.key, ".")
 		misplaced := inOurTable && (nested && leaf == name || !nested && section == name)
-		misspelt := len(key) <= len(s.key)+maxSlips && smetrics.WagnerFischer(key, s.key, 1, 1, 1) <= maxSlips
+		misspelt := plain.Typos(key, s.key) <= min(2, len(s.key)/5)
 		switch {
 		case misplaced && !nested:
 			return s.key + ", above the first [table]"

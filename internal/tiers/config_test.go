@@ -99,7 +99,7 @@ func TestScaffoldNamesTheProjectForGood(t *testing.T) {
 			write(t, folder+"/.base/base.toml", existing)
 		}
 		for run := range 2 {
-			_, created, err := Scaffold(folder)
+			_, created, err := Scaffold(folder, testHome())
 			if want := run == 0 && existing == ""; created != want || err != nil {
 				t.Fatalf("run %d: created %v, %v", run, created, err)
 			}

@@ -34,17 +34,16 @@ const (
 )
 
 // Find returns the tiers for dir. It runs no command, opens no store and
-// creates nothing. The global tier is under $BASE_HOME, or else the home folder.
-func Find(dir string) (*Set, error) {
-	home, err := homeDir()
+// creates nothing.
+func Find(dir string, home Home) (*Set, error) {
+	globalRoot, err := home.globalRoot()
 	if err != nil {
 		return nil, err
 	}
 	if dir, err = files.Resolve(dir); err != nil {
 		return nil, fmt.Errorf("cannot look for a workspace: %w", err)
 	}
-	s := &Set{Dir: dir, Config: defaultConfig(), Now: time.Now}
-	globalRoot := filepath.Join(home, globalFolder)
+	s := &Set{Dir: dir, Home: home, Config: defaultConfig(), Now: time.Now}
 	s.Config.overlay(filepath.Join(globalRoot, configFile))
 	s.Global = newTier(s, globalRoot, true)
 
@@ -57,20 +56,28 @@ func Find(dir string) (*Set, error) {
 	return s, nil
 }
 
-func homeDir() (string, error) {
-	home := os.Getenv("BASE_HOME")
+// Home is what the environment says of the user's folders. Either may be "".
+type Home struct {
+	User string // the user's own
+	Base string // holds the global tier in place of it: $BASE_HOME
+}
+
+// Home returns the home that the tier was found with.
+func (t *Tier) Home() Home { return t.set.Home }
+
+func (h Home) globalRoot() (string, error) {
+	dir := h.Base
 	// No shell expands a ~ that is set in a host's settings.
-	if home == "" || home == "~" || strings.HasPrefix(filepath.ToSlash(home), "~/") {
-		own, err := os.UserHomeDir()
-		if err != nil {
-			return "", plain.WithHint(fmt.Errorf("cannot find the global tier: %w", err), "set BASE_HOME to the folder that should hold it")
+	if dir == "" || dir == "~" || strings.HasPrefix(filepath.ToSlash(dir), "~/") {
+		if h.User == "" {
+			return "", plain.WithHint(errors.New("cannot find the global tier: there is no home folder"), "set BASE_HOME to the folder that should hold it")
 		}
-		home = filepath.Join(own, strings.TrimPrefix(home, "~"))
+		dir = filepath.Join(h.User, strings.TrimPrefix(dir, "~"))
 	}
-	if resolved, err := files.Resolve(home); err == nil {
-		return resolved, nil
+	if resolved, err := files.Resolve(dir); err == nil {
+		dir = resolved // an unusable home must not cost the workspace too
 	}
-	return filepath.Abs(home) // an unusable home must not cost the workspace too
+	return filepath.Abs(filepath.Join(dir, globalFolder))
 }
 
 // isWorkspace is false for a .base folder that only holds documents, as one made by mistake does.

@@ -47,7 +47,7 @@ func write(t testing.TB, name, content string) {
 
 func find(t testing.TB, dir string) *Set {
 	t.Helper()
-	s, err := Find(dir)
+	s, err := Find(dir, testHome())
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -152,3 +152,5 @@ func TestLinksOutOfAWorkspaceAreNotFollowed(t *testing.T) {
 		})
 	}
 }
+
+func testHome() Home { return Home{Base: os.Getenv("BASE_HOME")} }

@@ -31,10 +31,8 @@ func (t *Tier) Relative(path string) string {
 // original stored as typed: "~/" is the home folder, and another system's
 // absolute path is left as it is.
 func (t *Tier) Absolute(stored string) string {
-	if rest, ok := strings.CutPrefix(stored, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
+	if rest, ok := strings.CutPrefix(stored, "~/"); ok && t.set.Home.User != "" {
+		return filepath.Join(t.set.Home.User, rest)
 	}
 	hasDrive := len(stored) > 2 && stored[1] == ':' && (stored[2] == '\\' || stored[2] == '/')
 	if stored == "" || hasDrive || stored[0] == '/' || strings.HasPrefix(stored, `\\`) {

@@ -177,7 +177,7 @@ func TestRestoringLosesNoSavedFile(t *testing.T) {
 	write(t, "shop/src/b.md", "text of b")
 	put(t, tier, "b", "kind=fork handoffDoc=src/b.md")
 	must(t, errors.Join(os.RemoveAll("shop/.base"), os.RemoveAll("shop/src")))
-	_, _, err := Scaffold("shop")
+	_, _, err := Scaffold("shop", testHome())
 	must(t, err)
 	write(t, "shop/.base/a.md", "new work")
 	write(t, "shop/src", "a file where b's folder was")

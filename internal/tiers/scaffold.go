@@ -39,8 +39,8 @@ const configGuide = `
 //
 // In a linked git worktree the root is the same place in the main checkout,
 // since a store in the worktree would be removed with it.
-func Scaffold(dir string) (root string, created bool, err error) {
-	s, err := Find(dir)
+func Scaffold(dir string, home Home) (root string, created bool, err error) {
+	s, err := Find(dir, home)
 	if err != nil {
 		return "", false, err
 	}

@@ -23,7 +23,8 @@ type Set struct {
 	Workspace, Global *Tier
 	Config            Config
 	// Dir is the folder that Find started from, with symbolic links resolved.
-	Dir string
+	Dir  string
+	Home Home
 	// Worktree is the name of the linked git worktree that holds Dir, if any.
 	Worktree string
 	// Checkout is the workspace's root as this checkout has it. It differs from

@@ -47,6 +47,7 @@ type Options struct {
 	GlobalOnly bool
 	Repair     bool
 	Now        time.Time
+	Hosts      host.Env
 }
 
 func report(findings []Finding) Report {
@@ -72,7 +73,7 @@ func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 			findings = append(findings, finding)
 		}
 	}
-	return report(slices.Concat(findings, config(set), hooks(set))), ctx.Err()
+	return report(slices.Concat(findings, config(set), hooks(set, o.Hosts))), ctx.Err()
 }
 
 func vanished(ctx context.Context, set *tiers.Set, loss *tiers.Loss, repair bool) Finding {
@@ -106,9 +107,9 @@ func config(set *tiers.Set) []Finding {
 	return findings
 }
 
-func hooks(set *tiers.Set) []Finding {
+func hooks(set *tiers.Set, env host.Env) []Finding {
 	var findings []Finding
-	for _, installed := range host.Installations(set.Checkout) {
+	for _, installed := range env.Installations(set.Checkout) {
 		finding := Finding{Status: OK, Check: "hooks", Message: "installed in " + installed.Settings}
 		if installed.Problem != nil {
 			finding = failed(Warning, "hooks", installed.Problem, "run `base install --host "+installed.Host.Name+"`")

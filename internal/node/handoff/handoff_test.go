@@ -26,12 +26,11 @@ func must[T any](value T, err error) T {
 // newService returns a service in a new workspace that holds plan.md.
 func newService(tb testing.TB) Service {
 	tb.Helper()
-	tb.Setenv("BASE_HOME", tb.TempDir())
-	dir := tb.TempDir()
-	_, created, err := tiers.Scaffold(dir)
+	dir, home := tb.TempDir(), tiers.Home{Base: tb.TempDir()}
+	_, created, err := tiers.Scaffold(dir, home)
 	must(created, err)
 	must(0, os.WriteFile(filepath.Join(dir, "plan.md"), []byte("Next: ship it.\n"), 0o600))
-	set := must(tiers.Find(dir))
+	set := must(tiers.Find(dir, home))
 	tb.Cleanup(func() { must(0, set.Close()) })
 	return Service{Tiers: set, Now: time.Now, Warn: func(error) {}}
 }
@@ -153,7 +152,7 @@ func TestADamagedGlobalTierHidesNothingInTheWorkspace(t *testing.T) {
 	for _, table := range must(filepath.Glob(filepath.Join(s.Tiers.Global.Dir(), "store", "*", "*.sst"))) {
 		must(0, os.Remove(table))
 	}
-	s.Tiers = must(tiers.Find(s.Tiers.Dir))
+	s.Tiers = must(tiers.Find(s.Tiers.Dir, s.Tiers.Home))
 	t.Cleanup(func() { must(0, s.Tiers.Close()) })
 
 	if items, err := s.List(ctx, Filter{}); len(items) != 1 || err == nil {

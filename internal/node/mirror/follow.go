@@ -83,7 +83,7 @@ func sharesTier(checkout string, tier *tiers.Tier) bool {
 	if checkout == tier.Root() {
 		return true
 	}
-	there, err := tiers.Find(checkout)
+	there, err := tiers.Find(checkout, tier.Home())
 	return err == nil && there.Workspace != nil && there.Workspace.Root() == tier.Root() && there.Checkout == filepath.Clean(checkout)
 }
 

@@ -17,15 +17,14 @@ import (
 
 func TestRacingRecordsLoseAndRepeatNothing(t *testing.T) {
 	const reports = 6
-	t.Setenv("BASE_HOME", t.TempDir())
-	dir := t.TempDir()
-	if _, _, err := tiers.Scaffold(dir); err != nil {
+	dir, home := t.TempDir(), tiers.Home{Base: t.TempDir()}
+	if _, _, err := tiers.Scaffold(dir, home); err != nil {
 		t.Fatal(err)
 	}
 	var racers errgroup.Group
 	for i := range 2 * reports {
 		racers.Go(func() error {
-			set, err := tiers.Find(dir)
+			set, err := tiers.Find(dir, home)
 			if err != nil {
 				return err
 			}
@@ -67,8 +66,7 @@ func BenchmarkRecord(b *testing.B) {
 			text := strings.NewReplacer("followup_tasks: []", "followup_tasks: "+list, "open_questions: []", "open_questions: "+list).Replace(schema.Template)
 			report := schema.Parse(text).Report
 			for b.Loop() {
-				b.Setenv("BASE_HOME", b.TempDir())
-				set, err := tiers.Find(b.TempDir())
+				set, err := tiers.Find(b.TempDir(), tiers.Home{Base: b.TempDir()})
 				if err != nil {
 					b.Fatal(err)
 				}

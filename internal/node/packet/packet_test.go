@@ -12,8 +12,7 @@ import (
 
 func service(t *testing.T) Service {
 	t.Helper()
-	t.Setenv("BASE_HOME", t.TempDir())
-	set, err := tiers.Find(t.TempDir())
+	set, err := tiers.Find(t.TempDir(), tiers.Home{Base: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
