@@ -32,7 +32,7 @@ func ParseUnderTags(source string) ast.Node {
 func parse(source string, blocks []util.PrioritizedValue) ast.Node {
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
+		parser.WithInlineParsers(util.Prioritized(&codeSpans{InlineParser: parser.NewCodeSpanParser()}, 0)),
 	).Parse(text.NewReader(shallow(spaceHeadings(EndLinesWithLF(source)))))
 }
 
@@ -69,6 +69,27 @@ func shallow(source []byte) []byte {
 		}
 	}
 	return source
+}
+
+// codeSpans keeps the search for closing backticks linear. It reads to the end of
+// a block at most once for each length of opener, and takes a very long one for text.
+type codeSpans struct {
+	parser.InlineParser
+	unclosed [33]ast.Node // by length, the last block that had no closer
+}
+
+func (p *codeSpans) Parse(block ast.Node, reader text.Reader, c parser.Context) ast.Node {
+	line, at := reader.PeekLine()
+	length := len(line) - len(bytes.TrimLeft(line, "`"))
+	if length >= len(p.unclosed) || p.unclosed[length] == block {
+		reader.Advance(length)
+		return ast.NewTextSegment(at.WithStop(at.Start + length))
+	}
+	n := p.InlineParser.Parse(block, reader, c)
+	if n.Kind() != ast.KindCodeSpan {
+		p.unclosed[length] = block
+	}
+	return n
 }
 
 // closedHTML opens only the HTML blocks that end at a closer: comments, <pre> and the like.

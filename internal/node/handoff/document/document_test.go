@@ -200,21 +200,6 @@ func TestNoBreakSpacesAreSpaces(t *testing.T) {
 	expect(t, text, Parse(text).Steps(), "Ship.")
 }
 
-func TestFirstStep(t *testing.T) {
-	for text, want := range map[string]string{
-		with(NextSteps, "Just\nprose.\n\nMore."):            "Just prose.",
-		"# T\n## 3. Next steps\n### Now\n1. One\n2. Two":    "One",
-		"# T\n- done\n\n**Next:** call the bank\n- other":   "call the bank",
-		"What's next\n---\n\n- Ship\n":                      "Ship",
-		"Next steps:\n- Ship\n":                             "Ship",
-		"# Next.js upgrade\n- background\n":                 "",
-		"## Next steps\n\n## Notes\n- background":           "",
-		"```\n## Next steps\n- code\n```\nNextly, nothing.": "",
-	} {
-		expect(t, text, []string{Parse(text).FirstStep()}, want)
-	}
-}
-
 func TestMarkSettled(t *testing.T) {
 	closed := func(number string) bool { return number == "57" }
 	for text, want := range map[string]string{

@@ -63,7 +63,7 @@ func contain(body string) string {
 		}
 	}
 	text.WriteString(body[copied:])
-	switch open := parsed.last.(type) {
+	switch open := parsed.root.LastChild().(type) {
 	case *ast.FencedCodeBlock:
 		text.WriteString("\n" + openingFence(body+probe, open))
 	case *ast.HTMLBlock:

@@ -30,12 +30,12 @@ type views struct {
 	codeSpans  []span    // their contents
 	fenced     []span    // the contents of fenced code
 	textBlocks []span    // where a comment can be: none runs from one into the next
-	last       ast.Node  // the last top-level block
+	root       ast.Node
 }
 
 func viewsOf(source string) *views {
 	root := markdown.Parse(source)
-	v := &views{last: root.LastChild()}
+	v := &views{root: root}
 	for n := range markdown.Nodes(root) {
 		v.note(source, n)
 	}

@@ -65,7 +65,7 @@ func (t *Tracker) ask(ctx context.Context, number string) State {
 	switch strings.ToUpper(reply.State) {
 	case "OPEN":
 		return Live
-	case "CLOSED":
+	case "CLOSED", "MERGED": // gh answers for a pull request too
 		return Settled
 	}
 	return Unknown
