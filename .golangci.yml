@@ -46,6 +46,7 @@ linters:
           allow:
             - github.com/base/base/graph/rdf
             - github.com/base/base/internal/files
+            - github.com/base/base/internal/git
             - github.com/base/base/internal/text
             - github.com/base/base/internal/lex
             - github.com/base/base/internal/session

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"testing"
 	"time"
-	_ "time/tzdata" // scripts set TZ
 
 	"github.com/rogpeppe/go-internal/testscript"
 

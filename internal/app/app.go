@@ -69,6 +69,20 @@ func (a *App) heard(tier *tiers.Tier, c tiers.Change) {
 	}
 }
 
+// OpenFirst is [Open], but from outside a workspace it tries other folders in turn.
+func OpenFirst(c Caller, others []string) (*App, error) {
+	a, err := Open(c)
+	for _, c.Dir = range others {
+		if err != nil || a.Tiers == nil || a.Tiers.Workspace != nil {
+			break
+		}
+		if other, err := Open(c); err == nil && other.Tiers.Workspace != nil {
+			a = other
+		}
+	}
+	return a, err
+}
+
 // Close does what must follow a write, releases the stores, and returns all
 // that the user should be warned of. The write stands whatever fails here.
 func (a *App) Close(ctx context.Context) []error {

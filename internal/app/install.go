@@ -20,7 +20,7 @@ type Installation struct {
 
 // Install adds base's hooks and skills to hosts.
 func (a *App) Install(r Installation) ([]*host.Plan, error) {
-	program, warning := host.Program()
+	program, warning := a.Env.Program()
 	plans, err := a.changeHosts(r, program, host.Host.PlanInstall)
 	if err == nil && len(plans) == 0 {
 		return nil, plain.WithHint(errors.New("found none of Claude Code, Codex, Gemini CLI and Cursor"), "name one: base install --host claude")
@@ -33,7 +33,7 @@ func (a *App) Install(r Installation) ([]*host.Plan, error) {
 
 // Uninstall removes what Install added.
 func (a *App) Uninstall(r Installation) ([]*host.Plan, error) {
-	program, _ := host.Program()
+	program, _ := a.Env.Program()
 	return a.changeHosts(r, program, host.Host.PlanUninstall)
 }
 

@@ -40,7 +40,11 @@ func (v *ReportVerdict) Error() string {
 func (v *ReportVerdict) Hint() string { return "base nexus template prints a valid report" }
 
 func (a *App) parseReport(r Report) (*schema.Report, error) {
-	verdict, name := schema.Parse(r.Text), cmp.Or(r.Name, "report")
+	return a.reportOf(r, schema.Parse(r.Text))
+}
+
+func (a *App) reportOf(r Report, verdict schema.Verdict) (*schema.Report, error) {
+	name := cmp.Or(r.Name, "report")
 	if verdict.Blocks > 1 {
 		a.Warn(fmt.Errorf("%s holds %d reports; only the last was read", name, verdict.Blocks))
 	}
@@ -61,7 +65,7 @@ func (a *App) ValidateReport(_ context.Context, r Report) (Said[ReportVerdict], 
 
 // RecordReport stores a report, with its questions and follow-ups.
 func (a *App) RecordReport(ctx context.Context, r Report) (s Said[*nexus.Receipt], err error) {
-	report, err := a.parseReport(r)
+	report, err := a.reportOf(r, schema.Parse(r.Text).Filled())
 	if err != nil {
 		return s, err
 	}

@@ -17,7 +17,7 @@ import (
 // stop, or else any warning for the user.
 func (a *App) JudgeSubagent(ctx context.Context, stop nexus.Stop) (sendBack, warning string, err error) {
 	message, _ := textfile.Clean([]byte(stop.Message)) // a bad byte is no reason to lose a report
-	verdict := schema.Parse(message)
+	verdict := schema.Parse(message).Filled()
 	agent, lists, faults := plain.Excerpt(stop.AgentType, 80), a.Tiers.Config.Nexus, faultLines(verdict)
 	hard, soft := isListed(stop.AgentType, lists.Hard), isListed(stop.AgentType, lists.Soft)
 	a.Log.Debug().Str("agent", agent).Bool("hard", hard).Bool("soft", soft).Strs("faults", faults).Msg("read the last message")

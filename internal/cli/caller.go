@@ -20,13 +20,16 @@ func (c *call) caller(dir string) app.Caller {
 
 func environment() host.Env {
 	home, _ := os.UserHomeDir() // what needs one says that there is none
-	return host.Env{Home: home, Get: os.Getenv}
+	return host.Env{Home: home, Invoked: os.Args[0], Get: os.Getenv}
 }
 
 // withApp makes ready what a command asks for, and runs it. The App is closed
 // by run, after the output.
 func withApp(action func(*call) error) func(*call) error {
 	return func(c *call) (err error) {
+		if c.zoneErr != nil {
+			return c.zoneErr
+		}
 		if err := c.expandProse(); err != nil {
 			return err
 		}

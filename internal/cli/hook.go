@@ -59,7 +59,7 @@ func (c *call) openFor(p host.Payload) (*app.App, error) {
 		p.Dir = "."
 	}
 	c.log.Debug().Str("session", p.SessionID).Str("source", p.Source).Str("dir", p.Dir).Msg("read the payload")
-	return app.Open(c.caller(p.Dir))
+	return app.OpenFirst(c.caller(p.Dir), p.Roots)
 }
 
 func mcpCommands() []*command {
@@ -74,7 +74,7 @@ func mcpCommands() []*command {
 // runHook warns of a faulty line and runs the hook with what it can use of it.
 // A slip in a host's settings must not cost a session its open loops.
 func (c *call) runHook(line *commandLine, fault error) error {
-	if fault = cmp.Or(fault, c.command.checkArgs(c.args)); fault != nil {
+	if fault = cmp.Or(fault, c.command.checkArgs(c.args), c.zoneErr); fault != nil {
 		c.warn(fault)
 	}
 	started := false

@@ -23,8 +23,8 @@ func runEndlessQuery(ctx context.Context, t *testing.T, stdout writerFunc) (code
 		text += " VALUES ?" + string(name) + " { 0 1 2 3 4 5 6 7 8 9 }"
 	}
 	var complaints strings.Builder
-	p, store := process{strings.NewReader(""), stdout, &complaints, time.Now}, t.TempDir()
-	if run(ctx, process{p.stdin, &strings.Builder{}, p.stderr, p.now}, []string{"--store", store, "update", "CLEAR ALL"}) != exitDone {
+	p, store := process{strings.NewReader(""), stdout, &complaints, time.Now, nil}, t.TempDir()
+	if run(ctx, process{p.stdin, &strings.Builder{}, p.stderr, p.now, nil}, []string{"--store", store, "update", "CLEAR ALL"}) != exitDone {
 		t.Fatal(complaints.String())
 	}
 	code = run(ctx, p, []string{"--store", store, "query", "--json", text + "}"})
@@ -61,7 +61,7 @@ func TestAStalledReaderDoesNotOutlastCtrlCOrTheTimeout(t *testing.T) {
 	store := t.TempDir()
 	runOn := func(ctx context.Context, stdout writerFunc, args ...string) (int, string) {
 		var complaints strings.Builder
-		code := run(ctx, process{strings.NewReader(""), stdout, &complaints, time.Now}, append([]string{"--store", store}, args...))
+		code := run(ctx, process{strings.NewReader(""), stdout, &complaints, time.Now, nil}, append([]string{"--store", store}, args...))
 		return code, complaints.String()
 	}
 	if code, stderr := runOn(t.Context(), io.Discard.Write, "update", "INSERT DATA { <urn:s> <urn:p> 1 }"); code != exitDone {

@@ -15,14 +15,17 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/base/base/internal/text/zone"
 )
 
 // process is what a command sees of the world, besides files and the environment.
 type process struct {
-	stdin  io.Reader
-	stdout io.Writer // unbuffered; commands print through call.out
-	stderr io.Writer
-	now    func() time.Time
+	stdin   io.Reader
+	stdout  io.Writer // unbuffered; commands print through call.out
+	stderr  io.Writer
+	now     func() time.Time
+	zoneErr error // why TZ could not be read
 }
 
 // Main runs one command line, given without the program's name, on the standard
@@ -31,7 +34,19 @@ func Main(args []string, now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	return run(ctx, process{os.Stdin, os.Stdout, os.Stderr, now}, args)
+	return run(ctx, process{os.Stdin, os.Stdout, os.Stderr, now, setLocalZone()}, args)
+}
+
+func setLocalZone() error {
+	tz := os.Getenv("TZ")
+	if tz == "" {
+		return nil
+	}
+	local, err := zone.Parse(tz)
+	if err == nil {
+		time.Local = local
+	}
+	return err
 }
 
 func run(ctx context.Context, p process, args []string) int {

@@ -25,11 +25,13 @@ type Host struct {
 	homeEnv      string // names a folder to use in place of the home
 	settingsName string
 	programs     []string
-	timeout      int  // in the host's own unit
-	flat         bool // an event lists handlers, not groups of them
-	comments     bool // the settings may hold comments
-	exactMatcher bool // a matcher is one source, not a pattern
-	trustsByPos  bool // approval of a hook is tied to its index
+	timeout      int    // in the host's own unit
+	flat         bool   // an event lists handlers, not groups of them
+	comments     bool   // the settings may hold comments
+	exactMatcher bool   // a matcher is one source, not a pattern
+	trustsByPos  bool   // approval of a hook is tied to its index
+	hookSwitch   string // the setting that switches every hook off
+	offWhen      bool   // when it has this value
 	leftToUser   string
 }
 
@@ -38,17 +40,17 @@ const timeoutSeconds = 30
 var (
 	claude = Host{
 		Name: "claude", Title: "Claude Code", folder: ".claude", folderEnv: "CLAUDE_CONFIG_DIR",
-		settingsName: "settings.json", programs: []string{"claude"}, timeout: timeoutSeconds,
+		settingsName: "settings.json", programs: []string{"claude"}, timeout: timeoutSeconds, hookSwitch: "disableAllHooks", offWhen: true,
 	}
 	codex = Host{
 		Name: "codex", Title: "Codex", folder: ".codex", folderEnv: "CODEX_HOME",
-		settingsName: "hooks.json", programs: []string{"codex"}, timeout: timeoutSeconds, trustsByPos: true,
+		settingsName: "hooks.json", programs: []string{"codex"}, timeout: timeoutSeconds, trustsByPos: true, hookSwitch: "features.hooks",
 		leftToUser: "start Codex and approve the hooks with /hooks; until then it skips them without a word",
 	}
 	gemini = Host{
 		Name: "gemini", Title: "Gemini CLI", folder: ".gemini", homeEnv: "GEMINI_CLI_HOME",
 		settingsName: "settings.json", programs: []string{"gemini"}, timeout: timeoutSeconds * 1000, comments: true, exactMatcher: true,
-		leftToUser: "trust the project's folder when Gemini CLI asks; it runs hooks nowhere else",
+		hookSwitch: "hooksConfig.enabled", leftToUser: "trust the project's folder when Gemini CLI asks; it runs hooks nowhere else",
 	}
 	cursor = Host{
 		Name: "cursor", Title: "Cursor", folder: ".cursor",
@@ -58,8 +60,9 @@ var (
 
 // Env is the user's environment, which says where the hosts keep their files.
 type Env struct {
-	Home string // "" if there is none
-	Get  func(variable string) string
+	Home    string // "" if there is none
+	Invoked string // the name or path by which this program was started
+	Get     func(variable string) string
 }
 
 // Hosts returns every host that base can set up.

@@ -22,6 +22,8 @@ type Plan struct {
 	Settings string   `json:"settings"`
 	Changes  []Change `json:"changes"`
 	Notes    []string `json:"notes"` // what is left to the user
+
+	folder string // holds the skills
 }
 
 // Change is one file to write or delete.
@@ -34,33 +36,36 @@ type Change struct {
 // PlanInstall works out how to add the hooks and skills. It writes nothing,
 // and its plan has no changes when they are there already.
 func (h Host) PlanInstall(o Options) (*Plan, error) {
-	s, err := h.readSettings(o.Project)
+	l, err := h.readLevel(o.Project)
 	if err != nil {
 		return nil, err
 	}
-	s.addHook(sessionStart, o.Program)
-	if h.restoresPackets() {
-		s.addHook(restore, o.Program)
+	hooks := h.startHooks()
+	if h.Name == claude.Name && (o.Nexus || len(l.handlers(subagentStop, o.Program)) > 0) {
+		hooks = append(hooks, subagentStop)
 	}
-	if h.Name == claude.Name && (o.Nexus || len(s.handlers(subagentStop, o.Program)) > 0) {
-		s.addHook(subagentStop, o.Program)
+	for _, hook := range hooks {
+		if len(l[1:].handlers(hook, o.Program)) == 0 {
+			l[0].addHook(hook, o.Program)
+		} else if h.Name == codex.Name { // which would run both
+			l[0].removeHook(hook, o.Program)
+		}
 	}
-	p := s.plan()
-	p.Notes = append(p.Notes, s.installNotes(o)...)
+	p := l[0].plan(o.Project)
+	p.Notes = append(p.Notes, h.installNotes(l, o)...)
 	return p, p.addSkills()
 }
 
-func (s *settings) installNotes(o Options) (notes []string) {
-	h := s.host
+func (h Host) installNotes(l level, o Options) (notes []string) {
 	if h.leftToUser != "" {
 		notes = append(notes, h.leftToUser)
 	}
-	if key := s.switchedOff(); key != "" {
-		notes = append(notes, fmt.Sprintf("change %q in %s, which switches every hook off", key, s.path))
+	if err := h.switchedOff(o.Project); err != nil {
+		notes = append(notes, "change a setting: "+err.Error())
 	}
 	for _, hook := range []string{sessionStart, restore} {
-		if found := s.handlers(hook, o.Program); len(found) > 0 {
-			if err := s.hindrance(found[0]); err != nil {
+		if found := l.handlers(hook, o.Program); len(found) > 0 {
+			if err := found[0].file.hindrance(found[0]); err != nil {
 				notes = append(notes, err.Error())
 			}
 		}
@@ -76,23 +81,27 @@ func (s *settings) installNotes(o Options) (notes []string) {
 
 // PlanUninstall works out how to remove what PlanInstall adds, and only that.
 func (h Host) PlanUninstall(o Options) (*Plan, error) {
-	s, err := h.readSettings(o.Project)
+	l, err := h.readLevel(o.Project)
 	if err != nil {
 		return nil, err
 	}
 	moved := false
 	for _, hook := range []string{subagentStop, restore, sessionStart} {
-		moved = s.removeHook(hook, o.Program) || moved
+		moved = l[0].removeHook(hook, o.Program) || moved
 	}
-	p := s.plan()
+	p := l[0].plan(o.Project)
+	for _, left := range l[1:].handlers(sessionStart, o.Program) {
+		p.Notes = append(p.Notes, fmt.Sprintf("remove base's hooks from %s, which base does not edit", left.file.path))
+	}
 	if moved {
 		p.Notes = append(p.Notes, "approve your other hooks again with /hooks: one of them has moved up in its group")
 	}
 	return p, p.removeSkills()
 }
 
-func (s *settings) plan() *Plan {
+func (s *settings) plan(project string) *Plan {
 	p := &Plan{Host: s.host.Name, Title: s.host.Title, Settings: s.path, Changes: []Change{}, Notes: []string{}}
+	p.folder, _ = s.host.dir(project) // reading the settings has found it
 	if s.text != s.original {
 		p.Changes = append(p.Changes, Change{Path: s.path, text: s.text})
 	}

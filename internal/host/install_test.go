@@ -1,10 +1,13 @@
 package host
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/base/base/internal/files"
 )
 
 // project is a folder with one host's settings in it.
@@ -159,5 +162,14 @@ func TestAnEntryThatCannotRunIsPointedOut(t *testing.T) {
 		if notes := strings.Join(plan.Notes, "\n"); !strings.Contains(notes, c.want) || strings.Contains(notes, "base's hook") != (c.want != "") {
 			t.Errorf("%s, %s, %s: got %q, want %q", c.host.Name, c.matcher, c.timeout, notes, c.want)
 		}
+	}
+}
+
+func TestHooksNameHomebrewsStableLink(t *testing.T) {
+	prefix := filepath.ToSlash(t.TempDir())
+	keg, link := prefix+"/Cellar/base/0.1.0/bin/base", prefix+"/bin/base"
+	err := errors.Join(files.Write(keg, nil, 0o755), os.Mkdir(prefix+"/bin", 0o755), os.Symlink(keg, link))
+	if got := (Env{Invoked: keg}).stableLink(keg); err != nil || got != link {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -21,39 +21,47 @@ type Installation struct {
 // Installations looks through the user's settings for every host, and those
 // of a project unless it is "".
 func (e Env) Installations(project string) (found []Installation) {
-	scopes := []string{""}
-	if project != "" {
-		scopes = append(scopes, project)
-	}
 	for _, h := range e.Hosts() {
-		for _, scope := range scopes {
-			s, err := h.readSettings(scope)
+		for _, scope := range h.scopes(project) {
+			l, err := h.readLevel(scope)
 			if err != nil {
 				found = append(found, Installation{Host: h, Problem: plain.WithHint(err, cmp.Or(plain.HintOf(err), "mend that file, then run `base install`"))})
-			} else if handlers := s.handlers(sessionStart, ""); len(handlers) > 0 {
-				found = append(found, Installation{Host: h, Settings: s.path, Problem: s.problem(handlers[0])})
+			} else if handlers := l.handlers(sessionStart, ""); len(handlers) > 0 {
+				found = append(found, Installation{Host: h, Settings: handlers[0].file.path, Problem: h.problem(l, project)})
 			}
 		}
 	}
 	return found
 }
 
-func (s *settings) problem(h handler) error {
-	if key := s.switchedOff(); key != "" {
-		return plain.WithHint(fmt.Errorf("%q in %s switches every hook off", key, s.path), "change that setting")
+// problem returns why the hooks of a level that has the first would not run in a project.
+func (h Host) problem(l level, project string) error {
+	if err := h.switchedOff(project); err != nil {
+		return plain.WithHint(err, "change that setting")
 	}
-	if !s.host.env.runnable(h.program) {
-		return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", s.path, h.program)
+	for _, hook := range h.startHooks() {
+		found := l.handlers(hook, "")
+		if len(found) == 0 {
+			return fmt.Errorf("%s has no `base hook restore`, so no session receives a packet", l[0].path)
+		}
+		first := found[0]
+		if !h.env.runnable(first.program) {
+			return fmt.Errorf("the hook in %s runs %s, which is not on PATH or is gone", first.file.path, first.program)
+		}
+		if err := cmp.Or(first.file.hindrance(first), h.unapproved(first)); err != nil {
+			return err
+		}
 	}
-	err := s.hindrance(h)
-	if err == nil && s.host.restoresPackets() && len(s.handlers(restore, "")) == 0 {
-		return fmt.Errorf("%s has no `base hook restore`, so no session receives a packet", s.path)
-	}
-	return err
+	return nil
 }
 
-// restoresPackets is false for Cursor, whose payload has no source.
-func (h Host) restoresPackets() bool { return h.Name != cursor.Name }
+// startHooks leaves out the packet's for Cursor, whose payload has no source.
+func (h Host) startHooks() []string {
+	if h.Name == cursor.Name {
+		return []string{sessionStart}
+	}
+	return []string{sessionStart, restore}
+}
 
 // hindrance returns what keeps an entry that the user wrote from running in a
 // new session. The host would say nothing of it.
@@ -77,8 +85,8 @@ func (h Host) matchesStartup(matcher string) bool {
 }
 
 func (h Host) hasHook(project string) bool {
-	s, err := h.readSettings(project)
-	return err == nil && len(s.handlers(sessionStart, "")) > 0
+	l, err := h.readLevel(project)
+	return err == nil && len(l.handlers(sessionStart, "")) > 0
 }
 
 // Echo reports whether this call repeats another. Cursor runs Claude Code's

@@ -25,9 +25,10 @@ const (
 // Payload is what a host tells a hook. A field that it did not send is zero.
 type Payload struct {
 	SessionID string
-	Dir       string // the session's working folder
-	Source    string // startup, resume, clear, compact or fork
-	Cursor    bool   // Cursor is calling, and wants its own reply
+	Dir       string   // the session's working folder
+	Roots     []string // Cursor's folders, of which Dir is the first
+	Source    string   // startup, resume, clear, compact or fork
+	Cursor    bool     // Cursor is calling, and wants its own reply
 
 	// These come with SubagentStop.
 	AgentID, AgentType   string
@@ -71,7 +72,12 @@ func decodePayload(r io.Reader) Payload {
 		}
 		return ""
 	}
+	var roots []string
+	for _, root := range object.Get("workspace_roots").Array() {
+		roots = append(roots, nativePath(root.Str))
+	}
 	return Payload{
+		Roots:                roots,
 		SessionID:            text("session_id", "sessionId", "conversation_id"),
 		Dir:                  nativePath(text("cwd", "workspace_roots.0")),
 		Source:               text("source"),

@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/json"
 	"io"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -16,12 +17,12 @@ func TestReadPayload(t *testing.T) {
 		`{"cwd":"/a"`:                     {},
 		`{"cwd":7,"source":"clear"} more`: {Source: "clear"},
 		byteOrderMark + `{"cwd":"/a","session_id":"s"}`:        {Dir: "/a", SessionID: "s"},
-		`{"cursor_version":"3","workspace_roots":["/a","/b"]}`: {Dir: "/a", Cursor: true},
+		`{"cursor_version":"3","workspace_roots":["/a","/b"]}`: {Dir: "/a", Roots: []string{"/a", "/b"}, Cursor: true},
 		`{"agent_type":"qa","last_assistant_message":"a\nb","stop_hook_active":true}`: {
 			AgentType: "qa", LastAssistantMessage: "a\nb", StopHookActive: true,
 		},
 	} {
-		if got := ReadPayload(strings.NewReader(input), time.Minute); got != want {
+		if got := ReadPayload(strings.NewReader(input), time.Minute); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q reads as %+v, want %+v", input, got, want)
 		}
 	}
@@ -33,7 +34,7 @@ func TestReadPayloadFromAPipeThatStaysOpen(t *testing.T) {
 	if got := ReadPayload(io.MultiReader(strings.NewReader(`{"cwd":"/a"}`), silent), time.Hour); got.Dir != "/a" {
 		t.Errorf("with an object: %+v", got)
 	}
-	if got := ReadPayload(silent, time.Millisecond); got != (Payload{}) {
+	if got := ReadPayload(silent, time.Millisecond); !reflect.DeepEqual(got, Payload{}) {
 		t.Errorf("with nothing: %+v", got)
 	}
 }
@@ -50,7 +51,7 @@ func TestReply(t *testing.T) {
 		t.Errorf("no text gives %q", got)
 	}
 	const want = `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"a\n\u00e9"}}` + "\n"
-	if got := reply(Payload{}, "a\né"); got != want {
+	if got := reply(Payload{}, "a\né"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %s", got)
 	}
 	const text = "\"\\\t\x00 引き継ぎ 🙂"

@@ -22,7 +22,7 @@ const (
 // Program returns the words by which a hook can start this binary: its bare
 // name when PATH leads here, and otherwise its full path, with a warning. A
 // host says nothing when a hook's program is not found.
-func Program() (program, warning string) {
+func (e Env) Program() (program, warning string) {
 	self, err := os.Executable()
 	found, lookErr := exec.LookPath(programName)
 	if err == nil && lookErr == nil && sameFile(self, found) {
@@ -35,7 +35,28 @@ func Program() (program, warning string) {
 	if err != nil || strings.Contains(filepath.ToSlash(self), "/go-build") {
 		return programName, problem + ", and this binary is temporary: the hooks will not run it until you `go install ./cmd/base` into a folder on PATH"
 	}
+	self = e.stableLink(self)
 	return quoteProgram(self), fmt.Sprintf("%s, so the hooks name %s in full; put its folder first on PATH, for the agent runs `base` commands too", problem, self)
+}
+
+// stableLink returns a link to the binary that an upgrade would keep, if there is one.
+// A package manager keeps each version in a folder of its own.
+func (e Env) stableLink(self string) string {
+	var links []string
+	if prefix, keg, ok := strings.Cut(self, "/Cellar/"); ok { // Homebrew's NAME/VERSION/bin/base
+		name, _, _ := strings.Cut(keg, "/")
+		links = []string{path.Join(prefix, "bin", path.Base(self)), path.Join(prefix, "opt", name, "bin", path.Base(self))}
+	}
+	if invoked, err := exec.LookPath(e.Invoked); err == nil {
+		invoked, _ = filepath.Abs(invoked)
+		links = append(links, invoked)
+	}
+	for _, link := range links {
+		if sameFile(link, self) {
+			return link
+		}
+	}
+	return self
 }
 
 func sameFile(a, b string) bool {

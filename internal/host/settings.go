@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,14 +30,9 @@ type settings struct {
 	original string // text, before any edit
 }
 
-// readSettings reads the user's settings, or a project's. A missing or blank
-// file reads as an empty object.
-func (h Host) readSettings(project string) (*settings, error) {
-	dir, err := h.dir(project)
-	if err != nil {
-		return nil, err
-	}
-	s := &settings{host: h, path: filepath.Join(dir, h.settingsName)}
+// readSettings reads a missing or blank file as an empty object.
+func (h Host) readSettings(path string) (*settings, error) {
+	s := &settings{host: h, path: path}
 	data, err := files.Read(s.path, maxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -102,21 +96,23 @@ func (h Host) event(hook string) string {
 // handler is one of our hooks in the settings.
 type handler struct {
 	jsonNode
-	entry   jsonNode // the group that holds it, or itself for a flat host
-	program string   // quoted for the shell
+	entry        jsonNode // the group that holds it, or itself for a flat host
+	program      string   // quoted for the shell
+	file         *settings
+	group, index int // its place there
 }
 
 // handlers returns the handlers that run a hook of ours. own is the program
 // being installed, which is ours whatever its name.
 func (s *settings) handlers(hook, own string) (found []handler) {
-	for _, entry := range s.entries(hook).children() {
+	for group, entry := range s.entries(hook).children() {
 		nodes := []jsonNode{entry}
 		if !s.host.flat {
 			nodes = entry.member("hooks").children()
 		}
-		for _, n := range nodes {
+		for index, n := range nodes {
 			if program, ok := programOf(n.member("command").Str, hook, own); ok {
-				found = append(found, handler{n, entry, program})
+				found = append(found, handler{n, entry, program, s, group, index})
 			}
 		}
 	}
@@ -187,16 +183,4 @@ func (s *settings) removeEntry(hook string, entry jsonNode) {
 
 func isLast(parent, child jsonNode) bool {
 	return !slices.ContainsFunc(parent.children(), func(n jsonNode) bool { return n.start > child.start })
-}
-
-// switchedOff returns the setting that keeps every hook from running, or "".
-func (s *settings) switchedOff() string {
-	root := s.root()
-	switch {
-	case root.member("disableAllHooks").Type == gjson.True:
-		return "disableAllHooks"
-	case root.member("hooksConfig").member("enabled").Type == gjson.False:
-		return "hooksConfig.enabled"
-	}
-	return ""
 }

@@ -42,7 +42,7 @@ func (p *Plan) skills() ([]skill, error) {
 		if err != nil {
 			return nil, err
 		}
-		path := filepath.Join(filepath.Dir(p.Settings), "skills", strings.TrimSuffix(entry.Name(), ".md"), "SKILL.md")
+		path := filepath.Join(p.folder, "skills", strings.TrimSuffix(entry.Name(), ".md"), "SKILL.md")
 		data, err := files.Read(path, maxSettings)
 		s := skill{path: path, want: seal(unixLines(text)), have: unixLines(data), exists: !errors.Is(err, fs.ErrNotExist)}
 		body, _, _ := strings.Cut(s.have, sealPrefix)

@@ -109,7 +109,7 @@ func config(set *tiers.Set) []Finding {
 
 func hooks(set *tiers.Set, env host.Env) []Finding {
 	var findings []Finding
-	for _, installed := range env.Installations(set.Checkout) {
+	for _, installed := range env.Installations(cmp.Or(set.Checkout, set.Dir)) {
 		finding := Finding{Status: OK, Check: "hooks", Message: "installed in " + installed.Settings}
 		if installed.Problem != nil {
 			finding = failed(Warning, "hooks", installed.Problem, "run `base install --host "+installed.Host.Name+"`")

@@ -87,6 +87,8 @@ type Verdict struct {
 	Blocks int
 	// TaskID is the task that even a faulty report names, if it can be read.
 	TaskID string
+
+	linesBefore int // the report
 }
 
 // Parse checks a text with "\n" line ends: a report's YAML, or a message that
@@ -101,7 +103,7 @@ func Parse(text string) Verdict {
 	}
 	last := blocks[len(blocks)-1]
 	verdict := ParseYAML(last.text)
-	verdict.Blocks = len(blocks)
+	verdict.Blocks, verdict.linesBefore = len(blocks), last.linesBefore
 	for i := range verdict.Faults {
 		verdict.Faults[i].Line += last.linesBefore
 	}
@@ -126,6 +128,18 @@ func ParseYAML(source string) Verdict {
 		verdict.Report = newReport(root, source)
 	}
 	return verdict
+}
+
+// Filled returns the verdict on a report that is to be kept. That must be more
+// than valid: it must say something that the template does not.
+func (v Verdict) Filled() Verdict {
+	r := v.Report
+	if r != nil && strings.Contains(Template, `summary: "`+r.Summary+`"`) &&
+		r.Status == Completed && r.TaskID == "" && len(r.Blockers)+len(r.Questions)+len(r.FollowUps) == 0 {
+		v.Faults = []Fault{{v.linesBefore + r.root.entry("summary").line, "the template has not been filled in: give a summary of your own"}}
+		v.Report = nil
+	}
+	return v
 }
 
 func refuse(line int, message string) Verdict {
