@@ -3,8 +3,9 @@
 // Call [Compose], hand the text to the session, and then call [Brief.Delivered].
 //
 // Open handoffs, forks and due reminders are told every time, and are limited
-// only by what the host lets through. Ordinary signals, such as notes and
-// tasks, share a budget and are skipped while they are unchanged.
+// only by what the host lets through. So are stopped work, questions and the
+// project's rulings. The other signals, such as notes and tasks, share a budget,
+// and most are skipped while they are unchanged.
 package sessionstart
 
 import (
@@ -12,7 +13,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/node/handoff"
 	internal "github.com/base/base/internal/tiers"
 	"github.com/base/base/tiers"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	// Source is why the host started it. After "clear" or "compact" the model
 	// has lost its context, so nothing is skipped as unchanged.
 	Source string
+	// Lane is the session's, if that is not its git worktree's. It decides which handoff is its own.
+	Lane string
 	// GlobalOnly leaves out the workspace tier.
 	GlobalOnly bool
 	// Full ignores the host's limit, the budget and what was delivered.
@@ -64,10 +67,11 @@ const (
 type composer struct {
 	Options
 	config  internal.SignalConfig
+	set     *internal.Set
+	here    handoff.Here
 	brief   *Brief
 	page    page
 	sources []*source // the tiers that could be read
-	open    []string  // the slugs of the open handoffs
 }
 
 // Compose works out a session's text. It does not fail and does not wait long:
@@ -81,7 +85,7 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	if o.Now.IsZero() {
 		o.Now = time.Now()
 	}
-	c := &composer{Options: o, config: set.Config.Signal}
+	c := &composer{Options: o, config: set.Config.Signal, set: set, here: handoff.Locate(set, "", o.Lane)}
 	if o.Full {
 		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, internal.DedupOff
 	}
@@ -93,6 +97,8 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 		c.fault(warning)
 	}
 	c.addSignals(ctx)
+	c.page.fit(c.config.HostLimit, c.config.MaxChars)
+	c.judgeSignals()
 	c.brief.Verdicts = append(c.page.verdicts(), c.brief.Verdicts...)
 	c.brief.Text = c.page.text(c.config.HostLimit)
 	return c.brief
@@ -107,7 +113,7 @@ func (b *Brief) Delivered() error {
 func (c *composer) fault(text string) {
 	switch faults := &c.page.faults; {
 	case len(*faults) < maxFaults:
-		*faults = append(*faults, "Warning: "+plain.Excerpt(text, faultChars)+"\n")
+		*faults = append(*faults, "Warning: "+excerpt(text, faultChars)+"\n")
 	case len(*faults) == maxFaults:
 		*faults = append(*faults, "There are more warnings: run `base doctor`.\n")
 	}

@@ -82,7 +82,7 @@ func openLoop(kind, slug string, day int) string {
 }
 
 func TestAHeavyUserIsToldEveryName(t *testing.T) {
-	w := newWorkspace(t, "")
+	w := newWorkspace(t, `project = "shop"`)
 	var turtle strings.Builder
 	var names []string
 	for i := range 191 {
@@ -97,17 +97,17 @@ func TestAHeavyUserIsToldEveryName(t *testing.T) {
 			fmt.Fprintf(&turtle, `%s a ops:Reminder; ops:name %q .`, node.IRI("reminder", fmt.Sprint(i)), name)
 		}
 	}
-	w.insert(turtle.String() + `<urn:n> a ops:Note; ops:noteText "a note" .`)
+	w.insert(turtle.String() + `<urn:n> a ops:Note; ops:noteText "a note"; ops:noteType "question" . <urn:m> a ops:Note; ops:noteText "more" .`)
 	for _, pass := range []string{"from the store", "from the cache"} {
 		text := w.start()
 		w.wants(text, names...)
-		w.wants(text, "base: 24 open handoffs, 157 open forks, 10 due reminders.\n", "first:\n- "+names[23], "!a note", "base brief --full")
+		w.wants(text, "base: 24 open handoffs, 157 open forks, 10 due reminders.\n", "newest:\n- docs/"+names[23]+".md (", "a note", "base brief --full")
 		if len(text) > 10_000 {
 			t.Errorf("%s: %d bytes", pass, len(text))
 		}
 	}
 	w.check(os.WriteFile(w.path("base.toml"), []byte("signal.host_limit = 0"), 0o600))
-	w.wants(w.start(), "a note", names[24]+".md [missing]")
+	w.wants(w.start(), "1 unchanged note", names[24]+".md (project 024, ")
 }
 
 func TestAnAdoptedHandoffsNextStepIsReadOnlyFromInsideTheWorkspace(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAReminderWithNoTimeIsDueNow(t *testing.T) {
 }
 
 func TestBuiltInSignals(t *testing.T) {
-	w := newWorkspace(t, "")
+	w := newWorkspace(t, `project = "ent"`)
 	w.insert(openLoop("handoff", "current", 2) + `
 		<http://ops-sys.local/ontology#handoff/current> ops:continuesFrom <urn:parent> .
 		<urn:parent> a ops:Handoff; ops:status "archived"; ops:booksRuling <urn:r1> .
@@ -150,9 +150,10 @@ func TestBuiltInSignals(t *testing.T) {
 		<urn:n2> a ops:Note; ops:noteText "twice dated"; ops:createdAt "2020-01-01", "2021-01-01" .
 		<urn:n3> a ops:Note; ops:noteText "put right"; ops:noteType "correction" .`)
 	w.wants(w.start(), "open handoffs:\n- carried down\n\n", "Settled rulings:\n- of another chain",
-		"- storefront (active) Next: launch", "- stuck (blocked: legal)", "Notes:\n- correction: put right\n- insight: twice dated\n\n",
+		"- storefront (active) Next: launch", "- stuck (blocked: legal)", "decisions:\n- correction: put right\n\nNotes:\n- insight: twice dated\n\n",
 		"!shelved", "!finished", "!replaced")
-	w.wants(w.start(), "carried down", "!another chain", "!storefront", "!stuck", "!put right")
+	w.wants(w.start(), "carried down", "!another chain", "!storefront", "stuck", "put right",
+		"Left out: 1 unchanged note (`base note list`), 1 unchanged project (`base brief --full`), 1 unchanged earlier ruling (")
 }
 
 func TestATrimmedSignalCountsRowsPastItsLimit(t *testing.T) {
@@ -272,5 +273,25 @@ func TestWorkThatHangsOrPanicsBecomesAnError(t *testing.T) {
 	_, err = within(t.Context(), time.Hour, func(context.Context) (int, error) { panic("boom") })
 	if err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("a panic gives %v", err)
+	}
+}
+
+func TestForksGiveUpTheirDetailFirst(t *testing.T) {
+	w := newWorkspace(t, `project = "ent"`)
+	turtle, wanted := openLoop("handoff", "current", 2), []string{"docs/current.md [yours]", "escalated (r): out of ideas", "some detail (`base brief --full`)"}
+	for i := range 150 {
+		name := fmt.Sprintf("journal-gateway-webhook-%03d", i)
+		turtle, wanted = turtle+openLoop("fork", name, i), append(wanted, name)
+	}
+	for i := range 25 { // more than signal.max_chars would let through
+		ruling, question := fmt.Sprintf("Ruling %d is that nobody may ever do that.", i), fmt.Sprintf("Question %d is about who owns all the rates.", i)
+		turtle += fmt.Sprintf(`ops:handoff\/current ops:booksRuling <urn:r%d> . <urn:r%[1]d> a ops:Ruling; ops:rulingText %q .
+			<urn:q%[1]d> a ops:Note; ops:noteType "question"; ops:noteText %[3]q .`, i, ruling, question)
+		wanted = append(wanted, ruling, question)
+	}
+	w.insert(turtle + `ops:report\/r a ops:Report; ops:outcome "escalated"; ops:agent "a"; ops:reason "out of ideas" .`)
+	text := w.start()
+	if w.wants(text, wanted...); len(text) > 10_000 {
+		t.Errorf("%d bytes", len(text))
 	}
 }

@@ -13,7 +13,9 @@ type block struct {
 	lines []string // the first few, each with its bullet and line end
 	total int      // how many there are in all
 	cut   int      // how many of lines have lost their end
-	shown int
+
+	placed bool // its heading and count fit, whatever is shown
+	shown  int
 }
 
 // text returns the block cut to its first n lines.
@@ -73,6 +75,7 @@ func share(blocks []*block, room space) string {
 			b.shown = max(1, b.linesWithin(room.minus(kept)))
 		}
 		if part := b.text(b.shown); room.holds(spaceOf(part)) {
+			b.placed = true
 			text.WriteString(part)
 			room = room.minus(spaceOf(part))
 		}

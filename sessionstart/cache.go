@@ -69,15 +69,15 @@ func (c *cache) rows(ctx context.Context, sources []*source, q question) (table,
 }
 
 // fromFile returns what read finds in a file, from the cache while info is as it was.
-func (c *cache) fromFile(key string, info fs.FileInfo, read func() string) string {
+func (c *cache) fromFile(key string, info fs.FileInfo, read func() []string) []string {
 	name, _ := c.identify(nil, key+string(appendFileStamp(nil, info)))
 	kept := c.before[name]
 	stale := len(kept) == 0
 	if stale {
-		kept = table{{read()}}
+		kept = table{read()}
 	}
 	c.keep(name, kept, stale)
-	return cell(kept[0], 0)
+	return kept[0]
 }
 
 func (c *cache) keep(name string, answer table, isNew bool) {

@@ -1,20 +1,27 @@
 package sessionstart
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 var (
 	handoffKind = kind{
-		counted: "open handoff", title: "Handoffs", order: "newest first", list: "base handoff list",
-		help: "A handoff is where a project's work was left. `base handoff resume SLUG` prints one; " +
-			"`base handoff snooze SLUG DAYS` hides it; `base handoff archive SLUG` closes it.",
+		counted: "open handoff", title: "Handoffs", order: "this project's first, then the newest", list: "base handoff list",
+		help: "A handoff is where a project's work was left. `base handoff resume` prints yours, or the one that you name; " +
+			"`base handoff snooze NAME DAYS` hides one; `base handoff archive NAME` closes it.",
 	}
 	reminderKind = kind{
 		counted: "due reminder", title: "Reminders", order: "most overdue first", list: "base reminder list",
@@ -22,91 +29,151 @@ var (
 	}
 	forkKind = kind{
 		counted: "open fork", title: "Forks", order: "newest first", list: "base fork list",
-		help: "A fork is side-work parked for later. `base fork show SLUG` prints one; " +
-			"`base fork snooze SLUG DAYS` hides it; `base fork archive SLUG` closes it.",
+		help: "A fork is side-work parked for later. `base fork show NAME` prints one; " +
+			"`base fork snooze NAME DAYS` hides it; `base fork archive NAME` closes it.",
 	}
 )
 
 // One long text must not cost the other loops their place.
 const (
-	nameChars = 300
-	stepChars = 200
+	nameChars  = 300
+	stepChars  = 200
+	titleChars = 120
 )
 
-// loop is a handoff, a fork or a reminder that is open, or will be in time.
-type loop struct {
-	kind                 *kind
-	slug, tier           string
-	label                string // the project, or a reminder's name
-	lane, doc, nextStep  string
-	createdAt, resurface time.Time
+// excerpt is a user's text as a session may have it: one short line, with no
+// secret, and nothing that a host would take for its own markup.
+func excerpt(text string, chars int) string {
+	const longestSecret = 8 << 10
+	text = text[:min(len(text), 8*chars+longestSecret)] // beyond that all is clipped
+	return plain.Inert(plain.Excerpt(secret.Hide(plain.Inert(text)), chars))
 }
 
-func (l loop) row() []string {
-	seconds := func(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
-	return []string{l.kind.title, l.slug, l.tier, l.label, l.lane, l.doc, l.nextStep, seconds(l.createdAt), seconds(l.resurface)}
+// loop is a handoff, a fork or a reminder that is open, or will be in time. A
+// reminder has its name as its title. All but the slug and the document are excerpts.
+type loop struct {
+	handoff.Item
+	kind   *kind
+	digest string // of a handoff's stored text
+
+	nearness handoff.Nearness
+	yours    bool
+	changed  bool   // its file differs from its stored text
+	fileStep string // the next step in that file
+}
+
+func (l *loop) texts() []*string {
+	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Agent, &l.Title, &l.NextStep}
+}
+
+func (l *loop) times() []*time.Time {
+	return []*time.Time{&l.CreatedAt, &l.ResurfaceAt, &l.HiddenUntil}
+}
+
+// row is the loop as the cache keeps it.
+func (l *loop) row() []string {
+	row := []string{l.kind.title}
+	for _, text := range l.texts() {
+		row = append(row, *text)
+	}
+	for _, t := range l.times() {
+		row = append(row, strconv.FormatInt(t.UnixMicro(), 10))
+	}
+	return row
 }
 
 func loopOf(row []string) *loop {
-	moment := func(column int) time.Time {
-		seconds, _ := strconv.ParseInt(cell(row, column), 10, 64) // written by row
-		return time.Unix(seconds, 0)
-	}
-	l := &loop{&handoffKind, cell(row, 1), cell(row, 2), cell(row, 3), cell(row, 4), cell(row, 5), cell(row, 6), moment(7), moment(8)}
+	l := &loop{kind: &handoffKind}
 	for _, k := range []*kind{&reminderKind, &forkKind} {
 		if k.title == cell(row, 0) {
 			l.kind = k
 		}
 	}
+	texts := l.texts()
+	for i, text := range texts {
+		*text = cell(row, 1+i)
+	}
+	for i, t := range l.times() {
+		micros, _ := strconv.ParseInt(cell(row, 1+len(texts)+i), 10, 64) // written by row
+		*t = time.UnixMicro(micros)
+	}
 	return l
 }
 
-// rank is lowest for the newest handoff or fork, and the most overdue reminder.
-func (l *loop) rank() int64 {
-	if l.kind == &reminderKind {
-		return l.resurface.Unix()
+// compareLoops puts first the most overdue reminder, and the nearest and then newest of the others.
+func compareLoops(a, b *loop) int {
+	if a.kind == &reminderKind && b.kind == &reminderKind {
+		return a.ResurfaceAt.Compare(b.ResurfaceAt)
 	}
-	return -l.createdAt.Unix()
+	return cmp.Or(cmp.Compare(a.kind.title, b.kind.title), cmp.Compare(a.nearness, b.nearness), b.CreatedAt.Compare(a.CreatedAt))
 }
 
 // name is a handoff's or fork's slug as a shell would need it typed, and a reminder's own words.
 func (l *loop) name() string {
 	if l.kind == &reminderKind {
-		return plain.Excerpt(l.label, nameChars)
+		return l.Title
 	}
-	return l.typedSlug()
+	return typed(l.Slug)
 }
 
-func (l *loop) typedSlug() string { return plain.Clip(plain.Quote(l.slug), nameChars) }
+func typed(word string) string { return plain.Inert(plain.Clip(plain.Quote(word), 2*nameChars)) }
 
-func (l *loop) detail(now time.Time) string {
+func (l *loop) detail(set *tiers.Set, now time.Time) string {
 	if l.kind == &reminderKind {
 		due := "now" // its time is missing or unreadable
-		if !l.resurface.IsZero() {
-			due = plain.Age(l.resurface, now) + " ago"
+		if !l.ResurfaceAt.IsZero() {
+			due = plain.Age(l.ResurfaceAt, now) + " ago"
 		}
-		return fmt.Sprintf("%s (%s, due %s, %s)", l.name(), l.typedSlug(), due, l.tier)
+		return fmt.Sprintf("%s (%s, due %s, %s)", l.name(), typed(l.Slug), due, l.Tier)
 	}
-	project := plain.Excerpt(l.label, nameChars)
-	if l.lane != "" {
-		project += ", lane " + plain.Excerpt(l.lane, nameChars)
+	var line strings.Builder
+	add := func(format, value string) {
+		if value != "" {
+			fmt.Fprintf(&line, format, value)
+		}
 	}
-	text := fmt.Sprintf("%s (project %s, %s old, %s) %s", l.name(), project, plain.Age(l.createdAt, now), l.tier, l.document())
-	if l.nextStep != "" {
-		text += " Next: " + plain.Line(l.nextStep)
+	name, path := l.nameAndPath(set)
+	if line.WriteString(name); l.yours {
+		line.WriteString(" [yours]")
 	}
-	return text
+	add(" (%s", excerpt(l.Whose(), 2*nameChars))
+	add(", branch %s", excerpt(l.Branch, titleChars))
+	add(", by %s", strings.TrimSuffix(l.Agent, "unknown"))
+	add(", %s)", plain.Age(l.CreatedAt, now)+" old, "+l.Tier)
+	add(" %s", path)
+	if l.Doc == "" || isLocal(l.Doc) && l.DocMissing() {
+		line.WriteString(" [missing]")
+	}
+	if ops.Slugify(l.Title) != ops.Slugify(l.Slug) && (l.NextStep == "" || !strings.HasSuffix(l.Title, l.NextStep)) {
+		add(" “%s”", l.Title)
+	}
+	if add(" Next: %s", l.NextStep); l.changed {
+		line.WriteString(" [the file has changed since it was registered]")
+		if l.fileStep != l.NextStep {
+			add(" Next in the file: %s", l.fileStep)
+		}
+	}
+	return line.String()
 }
 
-func (l *loop) document() string {
-	if l.doc == "" {
-		return "[document missing]"
+// nameAndPath says the slug once. A document in the workspace that is named for
+// the slug is the item's name too, as every verb takes it, unless base wrote it.
+func (l *loop) nameAndPath(set *tiers.Set) (name, path string) {
+	relative, inside := files.Within(set.Checkout, l.Doc)
+	inside = inside && set.Workspace != nil
+	file := filepath.Base(l.Doc)
+	saysSlug := node.SameSlug(strings.TrimSuffix(file, filepath.Ext(file)), l.Slug)
+	switch {
+	case l.Doc == "", saysSlug && (files.Under(".base", l.Doc) || l.ShortSlug() != l.Slug):
+		return l.name(), ""
+	case saysSlug && inside:
+		return typed(filepath.ToSlash(relative)), ""
+	case inside:
+		return l.name(), typed(filepath.ToSlash(relative))
+	case set.Workspace != nil && set.Workspace.Relative(l.Doc) != l.Doc:
+		return l.name(), typed(set.Workspace.Relative(l.Doc)) + " in the main checkout"
 	}
-	path := plain.Clip(plain.Quote(l.doc), 2*nameChars)
-	if isLocal(l.doc) && (handoff.Item{Doc: l.doc}).DocMissing() {
-		return path + " [missing]"
-	}
-	return path
+	return l.name(), typed(l.Doc)
 }
 
 // isLocal reports whether a path can be looked at without reaching a Windows

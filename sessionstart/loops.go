@@ -1,19 +1,19 @@
 package sessionstart
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/node/reminder"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -58,44 +58,64 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 		}
 	}
 	s, vacant := stampOf(tier), false
-	key := "loops " + c.Now.Format("MST -0700") // a time stored without an offset is local
+	key := "loops " + c.Now.Format("MST -0700") + c.here.Key() // a time stored without an offset is local
 	rows, err := c.brief.cache.rows(ctx, []*source{s}, question{key: key, read: func(txs []*graph.Tx) (table, error) {
 		if vacant = txs[0].Len() == 0 && s.stamp == ""; vacant {
 			return nil, nil
 		}
-		return loopRows(ctx, tier, txs[0], c.Now)
+		return c.loopRows(ctx, tier, txs[0])
 	}})
-	if err != nil || vacant {
+	if err != nil || vacant || len(rows) == 0 {
 		return tierLoops{}, err
 	}
+	s.here = c.here
+	s.here.Project = cell(rows[0], 0)
 	var due []*loop
-	for _, row := range rows {
-		if l := loopOf(row); node.Due(l.resurface, c.Now) {
-			due = append(due, l)
+	for _, row := range rows[1:] {
+		l := loopOf(row)
+		if !node.Due(l.HiddenUntil, c.Now) {
+			continue
+		}
+		if due = append(due, l); l.kind == &handoffKind {
+			if l.nearness = s.here.Nearness(ctx, l.Item); l.nearness != handoff.OtherProject {
+				s.open += " " + node.IRI("handoff", l.Slug).Value() + " "
+			}
 		}
 	}
-	c.fillNextSteps(due, tier)
+	slices.SortStableFunc(due, compareLoops)
+	c.compareDocuments(due, tier)
 	return tierLoops{s, due}, nil
 }
 
-func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time) (rows table, err error) {
-	items, err := handoff.Unarchived(ctx, tier, tx, now)
+// loopRows returns a row with this project's name in the tier, and then one for each loop.
+func (c *composer) loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (table, error) {
+	items, err := handoff.Unarchived(ctx, tier, tx, c.Now)
 	if err != nil {
 		return nil, err
 	}
-	for _, it := range items {
-		l := loop{&handoffKind, it.Slug, it.Tier, it.Project, it.Lane, it.Doc, plain.Excerpt(it.NextStep, stepChars), it.CreatedAt, it.ResurfaceAt}
-		if it.Kind == handoff.Fork {
-			l.kind, l.nextStep = &forkKind, ""
+	rows := table{{c.here.In(tier, items).Project}}
+	for _, item := range items {
+		l := loop{Item: item, kind: &handoffKind}
+		if item.Kind == handoff.Fork {
+			l.kind, l.NextStep, l.Branch = &forkKind, "", ""
+		} else if text, err := item.StoredText(ctx, tx); err != nil {
+			return nil, err
+		} else if l.digest = digestOf(text); l.Title == "" && text != "" {
+			l.Title = document.Parse(text).Title()
 		}
-		if !it.Deferred {
+		l.CreatedAt, l.Title, l.NextStep, l.Agent = item.Created(), excerpt(l.Title, titleChars), excerpt(l.NextStep, stepChars), excerpt(l.Agent, titleChars)
+		if !item.Deferred {
 			rows = append(rows, l.row())
 		}
 	}
-	reminders, err := reminder.Read(ctx, tier, tx, false, now)
+	reminders, err := reminder.Read(ctx, tier, tx, false, c.Now)
 	for _, r := range reminders {
+		l := loop{kind: &reminderKind, Item: handoff.Item{Slug: r.Slug, Tier: r.Tier, Title: excerpt(r.Name, nameChars), ResurfaceAt: r.ResurfaceAt, HiddenUntil: r.HiddenUntil}}
+		if strings.Count(l.Title, secret.Mark) > strings.Count(r.Name, secret.Mark) { // stored before secrets were kept out, and its slug has it too
+			l.Slug = secret.Mark
+		}
 		if !r.Deferred {
-			rows = append(rows, loop{kind: &reminderKind, slug: r.Slug, tier: r.Tier, label: r.Name, resurface: r.ResurfaceAt}.row())
+			rows = append(rows, l.row())
 		}
 	}
 	return rows, err
@@ -104,13 +124,21 @@ func loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time
 func (c *composer) fill(due []*loop) {
 	p := &c.page
 	p.handoffs.kind, p.reminders.kind, p.forks.kind = handoffKind, reminderKind, forkKind
-	// Within a tier the rows are in order already, with ties settled.
-	slices.SortStableFunc(due, func(a, b *loop) int { return cmp.Compare(a.rank(), b.rank()) })
+	// The workspace's come first in due, and of its own handoffs a session takes that one.
+	slices.SortStableFunc(due, func(a, b *loop) int {
+		if a.kind == &handoffKind && b.kind == a.kind && a.nearness == b.nearness && a.nearness <= handoff.Laneless {
+			return 0
+		}
+		return compareLoops(a, b)
+	})
 	for _, l := range due {
-		it := item{name: l.name(), detail: func() string { return l.detail(c.Now) }}
+		it := item{name: l.name(), detail: func() string { return l.detail(c.set, c.Now) }}
 		switch l.kind {
 		case &handoffKind:
-			p.handoffs.items, c.open = append(p.handoffs.items, it), append(c.open, l.slug)
+			if len(p.handoffs.items) == 0 && l.nearness <= handoff.Laneless {
+				l.yours, p.hasOwn = true, true
+			}
+			p.handoffs.items = append(p.handoffs.items, it)
 		case &forkKind:
 			p.forks.items = append(p.forks.items, it)
 		default:

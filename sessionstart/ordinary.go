@@ -1,16 +1,15 @@
 package sessionstart
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
@@ -20,22 +19,28 @@ const (
 	allOwnTimeout = 2 * time.Second // for all of them together
 )
 
-// addSignals fits the open loops, and gives what room they leave to the
-// ordinary signals. With no room it runs none of their queries.
+// addSignals puts on the page the signals that have something to tell this session.
 func (c *composer) addSignals(ctx context.Context) {
 	signals := allSignals(c.config)
-	var reason string
-	switch room := c.page.fit(c.config.HostLimit); {
-	case !c.config.Enabled || c.config.MaxChars <= 0:
-		reason = "switched off by signal.enabled or signal.max_chars"
-	case room == 0:
-		reason = "the open loops fill signal.host_limit"
-	default:
-		c.showSignals(c.readSignals(ctx, signals))
+	if !c.config.Enabled || c.config.MaxChars <= 0 {
+		for _, s := range signals {
+			c.verdict(s, skipped, "switched off by signal.enabled or signal.max_chars")
+		}
 		return
 	}
-	for _, s := range signals {
-		c.verdict(s, skipped, reason)
+	for i, r := range c.readAll(ctx, signals) {
+		switch s, b := signals[i], r.block; {
+		case r.err != nil:
+			c.failed(s, r.err)
+		case b.total == 0:
+			c.brief.deliveries.record(s.title, "")
+			c.verdict(s, empty, "nothing to say")
+		case s.standing == onChange && c.brief.deliveries.has(s.title, b.hash()):
+			c.page.unchanged = append(c.page.unchanged, b)
+			c.verdict(s, skipped, "unchanged since it was last delivered")
+		default:
+			c.page.blocks = append(c.page.blocks, b)
+		}
 	}
 }
 
@@ -55,75 +60,51 @@ func (c *composer) readAll(ctx context.Context, signals []*signal) []reading {
 	}
 	var group sync.WaitGroup
 	for i, s := range signals {
-		if !s.own {
+		if s.own == nil {
 			group.Go(func() { read(i, tierTimeout) })
 		}
 	}
 	group.Wait()
 	deadline := time.Now().Add(allOwnTimeout)
 	for i, s := range signals {
-		if s.own {
+		if s.own != nil {
 			read(i, max(0, min(ownTimeout, time.Until(deadline))))
 		}
 	}
 	return readings
 }
 
-// readSignals returns the signals that have something to tell this session.
-func (c *composer) readSignals(ctx context.Context, signals []*signal) (blocks []*block) {
-	for i, r := range c.readAll(ctx, signals) {
-		s, b, err := signals[i], r.block, r.err
-		switch {
-		case err != nil:
-			c.failed(s, err)
-		case b.total == 0:
-			c.brief.deliveries.record(s.title, "")
-			c.verdict(s, empty, "nothing to say")
-		case !s.recurs && c.brief.deliveries.has(s.title, b.hash()):
-			c.verdict(s, skipped, "unchanged since it was last delivered")
-		default:
-			blocks = append(blocks, b)
-		}
-	}
-	return blocks
-}
-
 func (c *composer) failed(s *signal, err error) {
-	reason, mend := plain.Excerpt(err.Error(), faultChars/2), "Run `base doctor`."
+	reason, remedy := plain.Excerpt(err.Error(), faultChars/2), "Run `base doctor`."
 	if _, late := errors.AsType[timeoutError](err); late {
 		reason = "it timed out: " + reason
 	}
-	if s.own {
-		mend = "It is defined in base.toml."
+	if s.own != nil {
+		remedy = "It is defined in base.toml."
 	}
 	c.verdict(s, failed, reason)
-	c.fault(fmt.Sprintf("the signal %s is missing here: %s. %s", s.name, reason, mend))
+	c.fault(fmt.Sprintf("the signal %s is missing here: %s. %s", s.name, reason, remedy))
 }
 
 func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
-	b, budget := &block{signal: s}, c.config.MaxChars
-	if c.config.HostLimit > 0 {
-		budget = min(budget, c.config.HostLimit)
+	b, budget := &block{signal: s}, cmp.Or(c.config.HostLimit, fullBudget)
+	if s.standing != essential {
+		budget = min(budget, c.config.MaxChars)
 	}
-	if s.own {
-		q := question{read: func(txs []*graph.Tx) (table, error) { return listOwn(ctx, s, budget, txs) }}
-		if !mayVary(s.query) {
-			q.key = fmt.Sprintf("%d %q %q", budget, s.template, s.query)
+	if s.own != nil {
+		q := question{read: func(txs []*graph.Tx) (table, error) { return listOwn(ctx, s, budget, c.Now, txs) }}
+		if !mayVary(s.own.Query) {
+			q.key = fmt.Sprintf("%d %q %q", budget, s.template, s.own.Query)
 		}
-		return b, c.extend(ctx, b, c.sources, q, "")
+		// A workspace may be a stranger's, so its signals never read the global tier.
+		from := slices.DeleteFunc(slices.Clone(c.sources), func(from *source) bool { return s.own.OfWorkspace && from.Name() == tiers.GlobalName })
+		return b, c.extend(ctx, b, from, q, "")
 	}
-	file, err := signalFiles.ReadFile("signals/" + s.name + ".rq")
-	if err != nil {
-		return nil, err
-	}
-	text, open := string(file), ""
-	if strings.Contains(text, "?open") {
-		open = c.openIRIs()
-	}
-	q := question{fmt.Sprintf("%d %s %s", budget, s.name, open), s.classes, func(txs []*graph.Tx) (table, error) {
-		return listBuiltIn(ctx, s, text, open, budget, txs[0])
-	}}
 	for _, from := range c.sources {
+		q := question{fmt.Sprint(budget, s.name), s.classes, func(txs []*graph.Tx) (table, error) { return listBuiltIn(ctx, s, from, budget, txs[0]) }}
+		if len(s.classes) == 0 {
+			q.key += from.here.Key() + from.open
+		}
 		suffix := ""
 		if from.Name() == tiers.GlobalName {
 			suffix = " (global)"
@@ -152,18 +133,9 @@ func (c *composer) extend(ctx context.Context, b *block, from []*source, q quest
 	return nil
 }
 
-func (c *composer) openIRIs() string {
-	var iris strings.Builder
-	for _, slug := range c.open {
-		iris.WriteString(" " + node.IRI("handoff", slug).Value() + " ")
-	}
-	return iris.String()
-}
-
-func (c *composer) showSignals(blocks []*block) {
-	room := space{c.config.MaxChars, c.page.fit(c.config.HostLimit)} // again, for any new warnings
-	c.page.signals = share(blocks, room)
-	for _, b := range blocks {
+// judgeSignals says what became of each signal on the fitted page, and notes those that it delivers.
+func (c *composer) judgeSignals() {
+	for _, b := range c.page.blocks {
 		hash := ""
 		switch {
 		case b.shown == 0:
@@ -172,7 +144,7 @@ func (c *composer) showSignals(blocks []*block) {
 			c.verdict(b.signal, trimmed, fmt.Sprintf("%d of %d lines fit the budget, so it is not recorded as delivered", b.shown, b.total))
 		case b.cut > 0:
 			c.verdict(b.signal, trimmed, plain.Count(b.cut, "line")+" too long for the budget, so it is not recorded as delivered")
-		case b.recurs:
+		case b.standing != onChange:
 			c.verdict(b.signal, shown, "it recurs until it is settled")
 		case c.brief.deliveries.off:
 			c.verdict(b.signal, shown, "nothing is deduped for this session")

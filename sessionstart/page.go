@@ -11,21 +11,22 @@ import (
 )
 
 const (
-	noRoomNotice = "\nNo room is left for other signals; `base brief --full` prints everything.\n"
-
-	// When not even the names fit, the help stays while it takes at most one
-	// part in helpShare of the limit.
-	helpShare = 8
+	// When not even the names fit, the help stays while it takes at most one part
+	// in helpShare of the limit, and the essential signals get one in essentialShare.
+	helpShare      = 8
+	essentialShare = 4
 )
 
 // page is the text for one session. It fits a limit by giving up detail, and
 // gives up names only when nothing else is left.
 type page struct {
 	handoffs, reminders, forks section
+	hasOwn                     bool // the first handoff is the session's own
 
-	faults  []string // whole lines, as are the next two
-	signals string
-	closing string
+	faults            []string // whole lines
+	blocks, unchanged []*block // the signals to show, in order, and those only to count
+
+	signals, closing string // set by fit
 }
 
 func (p *page) sections() []*section { return []*section{&p.handoffs, &p.reminders, &p.forks} }
@@ -46,28 +47,76 @@ func (p *page) size() int {
 	return size
 }
 
-// fit lays out the open loops within limit bytes, or 0 for no limit. It
-// returns the bytes left for signals, which is 0 unless every loop is in full.
-func (p *page) fit(limit int) (room int) {
+// fit lays the page out within limit bytes, or 0 for no limit. After every name
+// come the session's own handoff, the essential signals, those that recur, the
+// detail of reminders and handoffs, the other signals, and last the detail of forks.
+func (p *page) fit(limit, budget int) {
 	if limit <= 0 {
-		limit = math.MaxInt
+		limit = math.MaxInt / 2
+	}
+	bytesOf := func(wanted standing) (bytes int) {
+		for _, b := range p.blocks {
+			if b.standing == wanted {
+				bytes += len(b.text(len(b.lines)))
+			}
+		}
+		return bytes
+	}
+	own, wanted := 0, bytesOf(essential)
+	if p.hasOwn {
+		own, wanted = 1, wanted+len(p.handoffs.items[0].detail())
 	}
 	p.nameAll(false)
-	if p.size() > limit {
-		p.fitNames(limit)
-		return 0
+	closing := len(p.leftOut()) // at its longest, since nothing is placed yet
+	if p.size()+wanted+closing > limit {
+		if p.nameAll(true); p.size() > limit {
+			p.fitNames(limit - min(wanted, limit/essentialShare))
+		}
 	}
-	room = limit - p.size()
-	if p.addDetails(&room) {
-		return room
+	room := limit - p.size()
+	closing = min(closing, max(room-wanted, 0))
+	room -= closing
+
+	p.handoffs.addDetails(own, &room)
+	isEssential := func(b *block) bool { return b.standing == essential }
+	room -= len(share(slices.DeleteFunc(slices.Clone(p.blocks), func(b *block) bool { return !isEssential(b) }), space{room, room}))
+	kept := min(room, budget, bytesOf(recurring))
+	room -= kept
+	allInFull := p.reminders.addDetails(math.MaxInt, &room) && p.handoffs.addDetails(math.MaxInt, &room)
+	room += kept
+	room -= len(share(slices.DeleteFunc(slices.Clone(p.blocks), isEssential), space{budget, room}))
+	if allInFull {
+		p.forks.addDetails(math.MaxInt, &room)
 	}
-	p.nameAll(false)
-	if room = limit - p.size(); room >= len(noRoomNotice) {
-		p.closing = noRoomNotice
-		room -= len(noRoomNotice)
+
+	for _, b := range p.blocks {
+		if b.placed {
+			p.signals += b.text(b.shown)
+		}
 	}
-	p.addDetails(&room)
-	return 0
+	if line := p.leftOut(); len(line) <= room+closing {
+		p.closing = line
+	}
+}
+
+// leftOut counts, on one line, what the page says nothing else about.
+func (p *page) leftOut() string {
+	var parts []string
+	for _, b := range p.unchanged {
+		parts = append(parts, fmt.Sprintf("%s (`%s`)", plain.Count(b.total, "unchanged "+b.counted), b.list))
+	}
+	for _, b := range p.blocks {
+		if !b.placed {
+			parts = append(parts, fmt.Sprintf("%s (`%s`)", plain.Count(b.total, b.counted), b.list))
+		}
+	}
+	if slices.ContainsFunc(p.sections(), func(s *section) bool { return len(s.details) < len(s.items) }) {
+		parts = append(parts, "some detail (`"+fullBrief+"`)")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "\nLeft out: " + strings.Join(parts, separator) + ".\n"
 }
 
 func (p *page) reset(terse bool) {
@@ -85,24 +134,8 @@ func (p *page) nameAll(terse bool) {
 	}
 }
 
-// addDetails spends room on details, forks last, and reports whether all fit.
-func (p *page) addDetails(room *int) bool {
-	for _, s := range []*section{&p.reminders, &p.handoffs, &p.forks} {
-		for range s.items {
-			if !s.grow(s.addDetail, room) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// fitNames drops the help to keep every name. Failing that, each kind gets an
-// equal share of the bytes, and what one does not need goes to the others.
+// fitNames gives each kind an equal share of the bytes. What one does not need goes to the others.
 func (p *page) fitNames(limit int) {
-	if p.nameAll(true); p.size() <= limit {
-		return
-	}
 	if p.reset(false); p.size() > limit/helpShare {
 		p.reset(true)
 	}

@@ -51,12 +51,14 @@ func counted(text, list string) int {
 func TestEveryLoopIsNamedOrCountedWithinAnyLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, limit := drawPage(t), rapid.OneOf(rapid.IntRange(1, 600), rapid.IntRange(600, 60_000)).Draw(t, "limit")
+		asked := &block{signal: &signal{title: "Asked", standing: essential}, lines: []string{"- Who?\n"}, total: 1}
+		p.blocks, p.hasOwn = []*block{asked}[:rapid.IntRange(0, 1).Draw(t, "signals")], len(p.handoffs.items) > 0
 		p.nameAll(true)
 		namesFit := p.size() <= limit
-		room := p.fit(limit)
+		p.fit(limit, 2000)
 		text := p.text(limit)
-		if !utf8.ValidString(text) || len(text)+room > limit {
-			t.Fatalf("%d bytes and %d of room:\n%q", len(text), room, text)
+		if !utf8.ValidString(text) || len(text) > limit {
+			t.Fatalf("%d bytes:\n%q", len(text), text)
 		}
 		if first, _, _ := strings.Cut(text, "\n"); !strings.HasPrefix(p.firstLine(), first) {
 			t.Fatalf("the first line is %q", first)
@@ -77,12 +79,12 @@ func TestEveryLoopIsNamedOrCountedWithinAnyLimit(t *testing.T) {
 			if namesFit && named < len(s.items) {
 				t.Fatalf("%s were counted although all names fit", s.title)
 			}
-			if room > 0 && strings.Count(text, "‹"+s.title) < len(s.items) {
-				t.Fatalf("%s gave way before the signals", s.title)
-			}
 		}
 		if strings.Contains(text, "‹Forks") && strings.Count(text, "‹Handoffs") < len(p.handoffs.items) {
 			t.Fatal("handoffs gave way before forks")
+		}
+		if strings.Contains(text, "‹Forks") && len(p.blocks) > 0 && !strings.Contains(text, "- Who?") {
+			t.Fatal("a question gave way before forks")
 		}
 	})
 }
@@ -91,10 +93,10 @@ func TestKindsShareTheBytesEqually(t *testing.T) {
 	p := &page{handoffs: section{kind: handoffKind}, reminders: section{kind: reminderKind}, forks: section{kind: forkKind}}
 	for s, n := range map[*section]int{&p.handoffs: 500, &p.reminders: 3, &p.forks: 5000} {
 		for i := range n {
-			s.items = append(s.items, item{name: fmt.Sprintf("name-%05d", i)})
+			s.items = append(s.items, item{fmt.Sprintf("name-%05d", i), func() string { return "a line of its own, which is longer than a name" }})
 		}
 	}
-	p.fit(2000)
+	p.fit(2000, 2000)
 	if h, f := p.handoffs.named, p.forks.named; p.reminders.named != 3 || h < 70 || h-f > 1 || f-h > 1 {
 		t.Errorf("named %d handoffs, %d reminders and %d forks", h, p.reminders.named, f)
 	}

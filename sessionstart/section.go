@@ -96,6 +96,16 @@ func (s *section) addDetail() {
 	s.details = append(s.details, line)
 }
 
+// addDetails gives lines of their own to the first n items, and reports whether there was room.
+func (s *section) addDetails(n int, room *int) bool {
+	for len(s.details) < min(n, len(s.items)) {
+		if len(s.details) == s.named || !s.grow(s.addDetail, room) {
+			return false
+		}
+	}
+	return true
+}
+
 // grow makes a change if it adds no more than room, and takes that from room.
 func (s *section) grow(change func(), room *int) bool {
 	before := *s

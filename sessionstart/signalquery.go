@@ -1,18 +1,22 @@
 package sessionstart
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
@@ -67,48 +71,48 @@ func prepare(text string) (*query.Query, error) {
 	return query.Prepare(text, query.Options{Name: "query", Prefixes: node.Prefixes()})
 }
 
-func runOptions(bindings query.Bindings) query.RunOptions {
-	return query.RunOptions{Bindings: bindings, UnionDefaultGraph: true, MemoryLimit: signalMemory}
+// runOptions binds those of the parameters that a query has.
+func runOptions(q *query.Query, parameters query.Bindings) query.RunOptions {
+	maps.DeleteFunc(parameters, func(name string, _ rdf.Term) bool { return !slices.Contains(q.Parameters(), name) })
+	return query.RunOptions{Bindings: parameters, UnionDefaultGraph: true, MemoryLimit: signalMemory}
 }
 
 // listBuiltIn runs a built-in signal's query on one tier. The rest are counted
 // by a second query, and only when there are any.
-func listBuiltIn(ctx context.Context, s *signal, text, open string, budget int, tx *graph.Tx) (table, error) {
+func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *graph.Tx) (table, error) {
+	selection, selectionErr := node.Source(signalFiles, "signals/"+s.name+".rq")
+	description, err := node.Source(signalFiles, "signals/describe/"+s.describe+".rq")
+	if err = cmp.Or(selectionErr, err); err != nil {
+		return nil, err
+	}
 	limit := budget/shortestLine + 1
-	q, err := prepare(fmt.Sprintf("%s\nLIMIT %d", text, limit+1))
+	q, err := prepare(fmt.Sprintf("%s LIMIT %d", strings.Replace(description, "#selection", selection, 1), limit+1))
 	if err != nil {
 		return nil, err
 	}
-	options, template := runOptions(query.Bindings{"open": rdf.String(open)}), parseTemplate(s.template)
-	if !slices.Contains(q.Parameters(), "open") {
-		options.Bindings = nil
-	}
-	l, seen, rows, more := newListing(budget), map[rdf.Term]bool{}, 0, false
+	options := runOptions(q, query.Bindings{
+		"open": rdf.String(from.open), "project": rdf.String(plain.Valid(from.here.Project)),
+		"folder": rdf.String(plain.Valid(from.here.Folder(from.Tier))), "inWorkspace": rdf.Boolean(from.Name() == tiers.WorkspaceName),
+	})
+	l, seen, rows := newListing(budget), map[rdf.Term]bool{}, 0
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {
 			return nil, err
 		}
 		if rows++; l.room <= 0 || rows > limit {
-			more = true
-			break
+			l.total, err = countNodes(ctx, selection, options, tx)
+			return l.table(), err
+		}
+		template := s.template
+		if row.Get("origin").Value() == "repository" {
+			template = node.RepositoryLabel + template
 		}
 		if subject := row.Get("node"); !seen[subject] { // an adopted node may have two values of a property
 			seen[subject] = true
-			l.add(template, row)
+			l.add(parseTemplate(template), row)
 		}
 	}
-	if more {
-		l.total, err = countNodes(ctx, selectionOf(text), options, tx)
-	}
-	return l.table(), err
-}
-
-// selectionOf returns as little of a built-in query as finds the same nodes.
-func selectionOf(text string) string {
-	if patterns, _, found := strings.Cut(text, "# The rest only describes and orders them."); found {
-		return patterns + "}"
-	}
-	return text[:strings.LastIndex(text, "ORDER BY")]
+	return l.table(), nil
 }
 
 func countNodes(ctx context.Context, selection string, options query.RunOptions, tx *graph.Tx) (int, error) {
@@ -126,8 +130,8 @@ func countNodes(ctx context.Context, selection string, options query.RunOptions,
 }
 
 // listOwn runs a query from the config.
-func listOwn(ctx context.Context, s *signal, budget int, txs []*graph.Tx) (table, error) {
-	q, err := prepare(s.query)
+func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*graph.Tx) (table, error) {
+	q, err := prepare(s.own.Query)
 	if err != nil {
 		return nil, fmt.Errorf("it needs a SELECT query: %w", err)
 	}
@@ -144,7 +148,9 @@ func listOwn(ctx context.Context, s *signal, budget int, txs []*graph.Tx) (table
 		}
 	}
 	l := newListing(budget)
-	for row, err := range q.Select(ctx, runOptions(nil), txs...) {
+	options := runOptions(q, nil)
+	options.Now = now
+	for row, err := range q.Select(ctx, options, txs...) {
 		if err != nil {
 			return nil, err
 		}

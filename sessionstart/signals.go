@@ -6,63 +6,74 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 )
 
-//go:embed signals/*.rq
+//go:embed signals
 var signalFiles embed.FS
 
-// signal is an ordinary signal: a query, and how its rows are shown.
+// signal is a query, and how its rows are shown.
 //
-// A built-in one has its query in signals/NAME.rq, which runs on each tier.
-// It selects ?node, ends with ORDER BY, and may use ?open: the IRIs of the
-// handoffs now open, each with a space on both sides.
+// A built-in one runs on each tier. signals/NAME.rq selects its nodes, and stands
+// for #selection in the query under signals/describe, which words and orders them.
+// It may use ?project and ?folder, which are the session's; ?inWorkspace; and
+// ?open, the IRIs of that project's open handoffs, each between spaces.
 type signal struct {
 	name     string
 	title    string
-	priority int      // the lowest comes first
-	recurs   bool     // shown even when unchanged
-	list     string   // the command that shows the rest
+	counted  string // one of its lines: "note"
+	priority int    // the lowest comes first
+	standing standing
+	list     string // the command that shows the rest
+	describe string
 	template string   // see lineTemplate
 	classes  []string // set when the query reads only the properties of these classes' nodes
 
-	query string // the user's own, which runs once on all tiers together
-	own   bool
+	own *tiers.CustomSignal // the user's, which runs once on its tiers together
 }
+
+// standing is how surely a session gets a signal.
+type standing int
+
+const (
+	onChange  standing = iota // within the budget, and skipped while unchanged
+	recurring                 // within the budget
+	essential                 // whatever the budget, and ahead of other loops' detail
+)
 
 // allSignals returns the built-in signals and the user's, in order of priority.
 func allSignals(config tiers.SignalConfig) []*signal {
+	notes := signal{list: "base note list", describe: "note", template: "{kind}: {text}", classes: []string{"Note"}}
+	tasks := signal{list: "base task list", describe: "work", template: "{name} ({status}{reason}){next}", classes: []string{"Task"}}
+	projects := signal{list: fullBrief, describe: "work", template: tasks.template, classes: []string{"Project", "App", "Framework", "TrackingProject"}}
+	rulings := signal{list: "base handoff rulings", describe: "ruling", template: "{text}"}
+	reports := signal{list: "base nexus list --open", describe: "report", template: "{agent} {status}{task} ({slug}): {reason}", classes: []string{"Report"}}
+	needed := essential
+	if config.MaxChars < tiers.DefaultMaxChars { // the user has asked for quiet
+		needed = recurring
+	}
 	signals := []*signal{
-		{
-			name: "stopped-work", title: "Subagents that stopped, until `base nexus resolve SLUG`", priority: 10, recurs: true,
-			list: "base nexus list --open", template: "{agent} {status}{task} ({slug}): {reason}", classes: []string{"Report"},
-		},
-		{
-			name: "follow-ups", title: "Open follow-ups and questions", priority: 20, recurs: true,
-			list: "base note list", template: "{kind}: {text}", classes: []string{"Note"},
-		},
-		{
-			name: "open-rulings", title: "Settled rulings of the open handoffs", priority: 30, recurs: true,
-			list: "base handoff rulings", template: "{text}",
-		},
-		{name: "notes", title: "Notes", priority: 40, list: "base note list", template: "{kind}: {text}", classes: []string{"Note"}},
-		{name: "tasks", title: "Active tasks", priority: 50, list: "base task list", template: "{name} ({status}{reason})", classes: []string{"Task"}},
-		{
-			name: "projects", title: "Active projects", priority: 60, list: fullBrief, template: "{name} ({status}{reason}){next}",
-			classes: []string{"Project", "App", "Framework", "TrackingProject"},
-		},
-		{name: "rulings", title: "Settled rulings", priority: 70, list: "base handoff rulings", template: "{text}"},
+		reports.as("stopped-work", 10, needed, "stopped report", "Subagents that stopped, until `base nexus resolve SLUG`"),
+		notes.as("follow-ups", 20, needed, "question", "Open follow-ups and questions"),
+		rulings.as("open-rulings", 30, needed, "ruling", "Settled rulings of this project's open handoffs"),
+		tasks.as("started-tasks", 34, recurring, "started task", "Started and blocked tasks"),
+		notes.as("decisions", 36, recurring, "decision", "Corrections and decisions"),
+		notes.as("notes", 40, onChange, "note", "Notes"),
+		tasks.as("tasks", 50, onChange, "task", "Active tasks"),
+		projects.as("projects", 60, onChange, "project", "Active projects"),
+		rulings.as("rulings", 70, onChange, "earlier ruling", "Settled rulings"),
 	}
 	for _, custom := range config.Custom {
-		name := plain.Excerpt(custom.Name, nameChars)
-		signals = append(signals, &signal{
-			name: name, title: "Signal " + name, priority: custom.Priority, list: fullBrief,
-			template: custom.Template, query: custom.Query, own: true,
-		})
+		name := excerpt(custom.Name, nameChars)
+		signals = append(signals, signal{list: fullBrief, template: custom.Template, own: &custom}.as(name, custom.Priority, onChange, "signal line", "Signal "+name))
 	}
 	slices.SortStableFunc(signals, func(a, b *signal) int { return cmp.Compare(a.priority, b.priority) })
 	return signals
+}
+
+func (s signal) as(name string, priority int, standing standing, counted, title string) *signal {
+	s.name, s.priority, s.standing, s.counted, s.title = name, priority, standing, counted, title
+	return &s
 }
 
 const fullBrief = "base brief --full"
@@ -103,5 +114,5 @@ func (t lineTemplate) line(value func(name string) string, chars int) string {
 			line.WriteString(value(t[i]))
 		}
 	}
-	return plain.Excerpt(line.String(), chars)
+	return excerpt(line.String(), chars)
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/fingerprint"
 )
@@ -21,6 +22,9 @@ type source struct {
 	*tiers.Tier
 	revision string
 	stamp    string // "" when results must not be cached
+
+	here handoff.Here // as this tier knows it
+	open string       // the IRIs of that project's handoffs that are due, each between spaces
 
 	fingerprints sync.Map // of *sharedFingerprint, by revision and classes
 }
@@ -83,7 +87,7 @@ func viewAll(ctx context.Context, sources []*source, fn func([]*graph.Tx) error)
 	}
 	err = tiers.ViewAll(ctx, reading, func(txs ...*graph.Tx) error {
 		current = slices.EqualFunc(sources, txs, func(s *source, tx *graph.Tx) bool { return s.stamp != "" && s.revision == tx.Revision() })
-		return fn(txs)
+		return tiers.Apart(ctx, txs, func(txs ...*graph.Tx) error { return fn(txs) })
 	})
 	return current, err
 }

@@ -2,9 +2,13 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,22 +50,27 @@ func (c *mcpClient) shell(args ...string) string {
 	return string(out)
 }
 
-// wants calls a tool. Its answer, after "error: " if it is one, must hold want.
-func (c *mcpClient) wants(tool, arguments, want string) {
+func (c *mcpClient) call(tool, arguments string) (text string, isError bool) {
 	c.Helper()
 	result, err := c.session.CallTool(c.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 	if err != nil {
 		c.Fatalf("%s: %v", tool, err)
 	}
-	var text string
 	for _, content := range result.Content {
 		if words, ok := content.(*mcp.TextContent); ok {
 			text += words.Text
 		}
 	}
+	return text, result.IsError
+}
+
+// wants calls a tool. Its answer, after "error: " if it is one, must hold want.
+func (c *mcpClient) wants(tool, arguments, want string) {
+	c.Helper()
+	text, isError := c.call(tool, arguments)
 	want, wantsError := strings.CutPrefix(want, "error: ")
-	if result.IsError != wantsError || !strings.Contains(text, want) {
-		c.Errorf("%s %s: got %q (error: %t), want %q", tool, arguments, text, result.IsError, want)
+	if isError != wantsError || !strings.Contains(text, want) {
+		c.Errorf("%s %s: got %q (error: %t), want %q", tool, arguments, text, isError, want)
 	}
 }
 
@@ -109,7 +118,7 @@ func TestMCPSharesTheGraphWithTheCommandLine(t *testing.T) {
 	c.wants("fork_archive", `{"slug": "../gift cards"}`, "archived")
 	c.wants("reminder_snooze", `{"slug": "rotate-keys", "days": 1}`, "global tier")
 	c.wants("note_resolve", `{"slug": "from-the-shell"}`, "resolved")
-	if brief := c.shell("brief"); !strings.Contains(brief, "0 open handoffs, 0 open forks, 0 due reminders") {
+	if brief := c.shell("brief"); brief != "" {
 		t.Errorf("the shell sees:\n%s", brief)
 	}
 }
@@ -149,6 +158,74 @@ func TestMCPToolListIsCheapToRead(t *testing.T) {
 	}
 	if t.Logf("%d tools in %d bytes", count, size); size > count*bytesForEach {
 		t.Errorf("%d tools take %d bytes", count, size)
+	}
+}
+
+func TestMCPGivesLongAnswersInPages(t *testing.T) {
+	c := newMCPClient(t)
+	var notes strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&notes, `<urn:n%d> a ops:Note; ops:noteText "mark-%d %s" . `, i, i, strings.Repeat("x", 200))
+	}
+	c.shell("update", "INSERT DATA {"+notes.String()+"}")
+	next := regexp.MustCompile(`(?:"next_offset":|with offset )(\d+)`)
+	for tool, arguments := range map[string]string{"note_list": `"kind": null`, "query": `"query": "SELECT ?t { ?n ops:noteText ?t }"`} {
+		seen := map[string]int{}
+		for offset := []string{"", "0"}; offset != nil; {
+			text, _ := c.call(tool, `{`+arguments+`, "offset": `+offset[1]+`}`)
+			if len(text) > 10_000 {
+				t.Fatalf("%s gave %d bytes", tool, len(text))
+			}
+			for _, mark := range regexp.MustCompile(`mark-\d+ `).FindAllString(text, -1) {
+				seen[mark]++
+			}
+			offset = next.FindStringSubmatch(text)
+		}
+		if counts := slices.Compact(slices.Collect(maps.Values(seen))); len(seen) != 300 || !slices.Equal(counts, []int{1}) {
+			t.Errorf("%s gave %d notes, each %v times", tool, len(seen), counts)
+		}
+	}
+}
+
+func TestMCPFindsTheWorkspaceThroughItsClient(t *testing.T) {
+	c := newMCPClient(t)
+	c.shell("note", "add", "Of the project")
+	elsewhere := t.TempDir()
+	connect := func(client *mcp.Client, protocol string, env ...string) {
+		server := exec.Command("base", "-C", elsewhere, "mcp")
+		server.Env = append(os.Environ(), env...)
+		session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = session.Close() })
+		c = &mcpClient{T: t, session: session, dir: c.dir}
+	}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	connect(client, "", "CLAUDE_PROJECT_DIR=")
+	c.wants("brief", `{}`, "No workspace was found")
+	c.wants("note_list", `{}`, `{"items":[],"warnings":["no workspace was found`)
+	connect(client, "", "CLAUDE_PROJECT_DIR="+c.dir)
+	c.wants("brief", `{}`, "Of the project")
+
+	client.AddRoots(&mcp.Root{URI: (&url.URL{Scheme: "file", Path: filepath.ToSlash(c.dir)}).String()}) //nolint:staticcheck // clients still send roots
+	for _, protocol := range []string{"2025-06-18", ""} {
+		connect(client, protocol, "CLAUDE_PROJECT_DIR=")
+		c.wants("brief", `{}`, "Of the project")
+	}
+}
+
+func TestMCPReadsNoPrivateFile(t *testing.T) {
+	c, netrc := newMCPClient(t), filepath.Join(t.TempDir(), ".netrc")
+	if err := os.WriteFile(netrc, []byte("machine example.org login me"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, global := range []bool{false, true} {
+		c.wants("fork_create", fmt.Sprintf(`{"doc": %q, "slug": "n", "global": %t}`, netrc, global), "no copy of it is stored")
+		c.wants("fork_show", fmt.Sprintf(`{"slug": "n", "global": %t}`, global), "error: not named like a document")
+	}
+	if stored := c.shell("export", "--both-tiers"); strings.Contains(stored, "login me") {
+		t.Errorf("the store holds:\n%s", stored)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
 	public "github.com/base/base/tiers"
@@ -44,13 +45,13 @@ func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
 		if obstacle := a.packets().Obstacle(ctx, p); obstacle != "" {
 			fate = "No session will receive it, because " + obstacle + ". `base packet show` consumes it."
 		}
-		b.Packet, b.Whole = p.Fields(), strings.TrimSpace(b.Text+"\n\n"+a.isPending(p)+". "+fate+"\n"+p.Body(""))
+		b.Packet, b.Whole = p.Fields(), strings.TrimSpace(b.Text+"\n\n"+a.isPending(p)+". "+plain.Inert(fate+"\n"+p.Body("")))
 	}
 	return b, ctx.Err()
 }
 
 func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart.Brief {
-	o.Now, o.GlobalOnly, a.told = a.Now(), a.Global, true
+	o.Now, o.GlobalOnly, o.Lane, a.told = a.Now(), a.Global, a.Lane, true
 	return sessionstart.Compose(ctx, (*public.Set)(a.Tiers.Handle()), o)
 }
 

@@ -11,13 +11,14 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
 )
 
 // Export asks for the graph as RDF.
 type Export struct {
 	Format    syntax.Format
 	Graph     rdf.Term // only this one, unless it is zero
-	Workspace bool     // leave out the global tier
+	BothTiers bool     // not only the one that an import would write
 }
 
 type quadSeq = iter.Seq2[rdf.Quad, error]
@@ -29,8 +30,10 @@ func (a *App) Export(ctx context.Context, r Export, out io.Writer) error {
 		return UsageError{err}
 	}
 	export := func(txs ...*graph.Tx) error { return a.writeSorted(ctx, w, sortedUnion(txs), r.Format, r.Graph) }
-	if !r.Workspace {
+	if a.Store != "" {
 		return a.view(ctx, export)
+	} else if r.BothTiers {
+		return tiers.ViewAll(ctx, a.reading(), export)
 	}
 	tier, err := a.Tiers.Writing(a.Global)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -28,7 +29,9 @@ type Registration struct {
 type NewHandoff struct {
 	Registration
 	Lane          string   `json:"lane,omitempty"`
-	Continue      bool     `json:"continue,omitempty" jsonschema:"carry the rulings of the one it replaces"`
+	Next          string   `json:"next,omitempty" jsonschema:"the first next step, in a line"`
+	NewChain      bool     `json:"new_chain,omitempty" jsonschema:"carry no rulings"`
+	Continue      bool     `json:"continue,omitempty"`
 	ContinuesFrom []string `json:"continues_from,omitempty"`
 	Agent         string   `json:"agent,omitempty"`
 	Mode          string   `json:"mode,omitempty" jsonschema:"CREATE, RESUME or CHECKPOINT"`
@@ -50,14 +53,19 @@ func (a *App) handoffs() handoff.Service { return handoff.Service(a.scope()) }
 
 // CreateHandoff registers a handoff, archiving the one open in its project and lane.
 func (a *App) CreateHandoff(ctx context.Context, r NewHandoff) (s Said[*handoff.Change], err error) {
-	links := handoff.Links{ContinuesFrom: r.ContinuesFrom, Continue: r.Continue}
+	links := handoff.Links{ContinuesFrom: r.ContinuesFrom, Continue: r.Continue, NewChain: r.NewChain}
+	if err := a.storable(&r.Next, &r.Slug, &r.Project, &r.Lane, &r.Agent); err != nil {
+		return s, err
+	}
 	authored := cmp.Or(r.Summary, r.Context, r.Decisions, r.NextSteps, r.Pending, r.Verification, r.Evidence, r.Branch, r.OBPI, r.SessionID) != "" || len(r.Settled) > 0
-	switch {
+	switch r.Next = plain.Line(r.Next); {
+	case r.NewChain && (r.Continue || len(r.ContinuesFrom) > 0):
+		return s, Usagef("--new-chain continues nothing, so it does not go with --continue or --continues-from")
 	case r.Doc != "" && authored:
 		return s, Usagef("--doc registers a document, and the section flags are for writing one: give one or the other")
 	case r.Doc != "":
 		s.Value, err = a.handoffs().Register(ctx, handoff.Registration{
-			Kind: handoff.Handoff, Doc: r.Doc, Project: r.Project, Slug: r.Slug, Lane: r.Lane, Force: r.Force,
+			Kind: handoff.Handoff, Doc: r.Doc, Project: r.Project, Slug: r.Slug, Lane: r.Lane, Force: r.Force, NextStep: r.Next,
 			Agent: r.Agent, Mode: document.Mode(r.Mode), ADR: r.ADR, Links: links,
 		})
 	case r.Slug == "" && authored:
@@ -67,7 +75,7 @@ func (a *App) CreateHandoff(ctx context.Context, r NewHandoff) (s Said[*handoff.
 	default:
 		s.Value, err = a.handoffs().Author(ctx, handoff.Draft{
 			Slug: r.Slug, Project: r.Project, Lane: r.Lane, Settled: r.Settled, Agent: r.Agent, Mode: document.Mode(r.Mode),
-			Branch: r.Branch, ADR: r.ADR, OBPI: r.OBPI, SessionID: r.SessionID, Links: links,
+			Branch: r.Branch, ADR: r.ADR, OBPI: r.OBPI, SessionID: r.SessionID, NextStep: r.Next, Links: links,
 			Sections: map[document.Section]string{
 				document.Summary: r.Summary, document.Context: r.Context, document.Decisions: r.Decisions, document.NextSteps: r.NextSteps,
 				document.Pending: r.Pending, document.Verification: r.Verification, document.Evidence: r.Evidence,
@@ -87,6 +95,7 @@ func (a *App) CreateHandoff(ctx context.Context, r NewHandoff) (s Said[*handoff.
 	}
 	c.sayReplaced()
 	c.sayLeftOpen()
+	c.say("next step: %s", cmp.Or(plain.Excerpt(s.Value.NextStep, 200), "none found (state it with --next TEXT)"))
 	return c.Said, nil
 }
 
@@ -98,8 +107,12 @@ type NewFork struct {
 
 // CreateFork registers a fork, which archives nothing.
 func (a *App) CreateFork(ctx context.Context, r NewFork) (s Said[*handoff.Change], err error) {
+	if err := a.storable(&r.Slug, &r.Project); err != nil {
+		return s, err
+	}
 	fromText := r.Doc == "" && strings.TrimSpace(r.Text) != "" && ops.Slugify(r.Slug) != ""
 	if fromText {
+		a.scope().Redact(&r.Text)
 		r.Doc, err = a.saveFork(ops.Slugify(r.Slug), r.Text)
 	} else if r.Doc == "" || r.Text != "" {
 		err = Usagef("fork create needs --doc PATH, or --slug and --text")

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"strings"
 
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/text/plain"
@@ -27,10 +28,19 @@ type Showing struct {
 
 // Show returns an item's document.
 func (i Items) Show(ctx context.Context, r Showing) (*handoff.Shown, error) {
-	if r.Stored {
-		return i.app.handoffs().ShowStored(ctx, i.kind, r.Slug)
+	return i.app.handoffs().Show(ctx, i.kind, r.Slug, r.Stored)
+}
+
+// BothTexts returns a document to be read. If its file has changed since it was
+// registered, that is both texts, each under a line that says which it is.
+func BothTexts(s *handoff.Shown) string {
+	if !s.Changed {
+		return s.Text
 	}
-	return i.app.handoffs().Show(ctx, i.kind, r.Slug)
+	file := "--- the file as it is now, which differs from what was registered ---\n" + strings.TrimSpace(either(s.Stored, s.FileText, s.Text)) + "\n"
+	registered := "--- the text as it was registered, on " + s.CreatedAt.Local().Format("2006-01-02 15:04") + " ---\n" +
+		strings.TrimSpace(either(s.Stored, s.Text, s.RegisteredText)) + "\n"
+	return either(s.Stored, registered+"\n"+file, file+"\n"+registered)
 }
 
 // Choice names an item, or else leaves it to the project.
@@ -99,5 +109,6 @@ func (a *App) ImportHandoffs(ctx context.Context, r HandoffFolder) (s Said[*hand
 	if in.Opened != "" {
 		s.say("open: %s", in.Opened)
 	}
+	s.sayEach("archived", in.Archived)
 	return s, nil
 }

@@ -54,7 +54,7 @@ func nextStep(f *node.Fault) string {
 	case node.TextLost:
 		return "put the file back, or " + command(f.About, "archive")
 	case node.NothingToResume:
-		return "see base handoff list --all"
+		return either(f.About.Name == "", "see base handoff list --all", "name one: base handoff resume SLUG")
 	case node.UnclearRuling:
 		return "see base handoff rulings --search " + name
 	case node.NoDeparture:
@@ -66,6 +66,8 @@ func nextStep(f *node.Fault) string {
 			return "a mirror must be inside the workspace; name one with --file"
 		}
 		return "name another file with --file"
+	case node.NotOurs:
+		return "choose another name, or add --force"
 	case node.BadMarkers:
 		return "leave one start marker and one end marker after it, or none; then run base handoff mirror"
 	case node.DoubledSection:
@@ -87,7 +89,7 @@ func withRemedy(warning error) error {
 		case node.Unlinked:
 			return fmt.Errorf("%w (link with --continues-from %s)", f, name)
 		case node.Dropped:
-			return fmt.Errorf("%w (run it again with --continues-from %s)", f, name)
+			return fmt.Errorf("%w (to carry those too, add --continue)", f)
 		case node.Unimported:
 			return fmt.Errorf("%w (take them in with base handoff import %s, and link with --continues-from)", f, name)
 		case node.NotCarried:

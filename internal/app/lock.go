@@ -21,7 +21,10 @@ func (a *App) ClaimLock(ctx context.Context, r Claim) (s Said[worklock.Lock], er
 	if r.Agent = cmp.Or(r.Agent, a.Agent); r.Agent == "" {
 		return s, Usagef("lock claim needs --agent NAME")
 	}
-	lock, err := worklock.Service(a.scope()).Claim(ctx, r.Name, r.Agent)
+	if err := a.storable(&r.Name, &r.Agent); err != nil {
+		return s, err
+	}
+	lock, err := worklock.Service(a.scope()).Claim(ctx, plain.Name(r.Name), r.Agent)
 	return said(lock, "Lock '%s' claimed by '%s'", lock.Name, lock.Agent), err
 }
 
@@ -36,11 +39,14 @@ func (a *App) ReleaseLock(ctx context.Context, r Release) (s Said[worklock.Lock]
 	if r.Agent = cmp.Or(r.Agent, a.Agent); r.Agent == "" {
 		return s, Usagef("lock release needs --agent NAME")
 	}
+	if err := a.storable(&r.Name, &r.Agent, &r.Abandon); err != nil {
+		return s, err
+	}
 	category, reason, _ := strings.Cut(r.Abandon, ":")
 	if category, reason = plain.Trimmed(category), plain.Trimmed(reason); r.Abandon != "" && (category == "" || reason == "") {
 		return s, plain.WithHint(fmt.Errorf("--abandon takes category:reason, not '%s'", r.Abandon), `for example --abandon "blocked:waiting for review"`)
 	}
-	lock, err := worklock.Service(a.scope()).Release(ctx, r.Name, r.Agent, category, reason)
+	lock, err := worklock.Service(a.scope()).Release(ctx, plain.Name(r.Name), r.Agent, category, reason)
 	return said(lock, "Lock '%s' %s by '%s' (%s)", lock.Name, lock.Status, lock.Agent, lock.Outcome()), err
 }
 

@@ -127,6 +127,7 @@ type OvernightRequest struct {
 	Since string `json:"since,omitempty" jsonschema:"default 24h"`
 	All   bool   `json:"all,omitempty"`
 	File  string `json:"-"` // where to write it
+	Force bool   `json:"-"`
 }
 
 // Overnight gathers what is still open, whatever its age, and the other recent reports.
@@ -143,7 +144,7 @@ func (a *App) Overnight(ctx context.Context, r OvernightRequest) (*nexus.Overnig
 	if err != nil || r.File == "" {
 		return overnight, err
 	}
-	return overnight, a.reports().WriteOvernight(r.File, overnight)
+	return overnight, a.reports().WriteOvernight(r.File, overnight, r.Force)
 }
 
 // ResolveReport settles a report, or every report on a task.

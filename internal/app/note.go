@@ -33,7 +33,10 @@ func (a *App) AddNote(ctx context.Context, r NewNote) (s Said[NoteChange], err e
 	if err != nil {
 		return s, UsageError{err}
 	}
-	if r.Text = plain.Trimmed(r.Text); plain.Line(r.Text) == "" {
+	if err := a.storable(&r.Text); err != nil {
+		return s, err
+	}
+	if r.Text = plain.Name(plain.Valid(r.Text)); plain.Line(r.Text) == "" {
 		return s, errors.New("a note needs some text")
 	}
 	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {

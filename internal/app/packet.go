@@ -35,6 +35,7 @@ type WrittenPacket struct {
 
 // WritePacket leaves a packet for the next session in this checkout.
 func (a *App) WritePacket(ctx context.Context, r NewPacket) (s Said[WrittenPacket], err error) {
+	a.scope().Redact(append(each(r.Next, r.Dont, r.Questions), &r.Item, &r.Summary)...)
 	p, err := a.packets().Write(ctx, packet.Words{Item: r.Item, Summary: r.Summary, Next: r.Next, Dont: r.Dont, Questions: r.Questions})
 	if large, ok := errors.AsType[*packet.TooLargeError](err); ok {
 		return s, plain.WithHint(err, fmt.Sprintf("cut at least %s from %s", plain.Count(large.Over, "byte"), longestParts(large.Words)))
@@ -149,13 +150,13 @@ func (a *App) RestorePacket(ctx context.Context, deliver func(text string) error
 		return err
 	}
 	withhold := func(reason, remedy string) error {
-		return deliver(fmt.Sprintf("base: %s. It was not restored, because %s. %s", a.isPending(p), reason, remedy))
+		return deliver(fmt.Sprintf("base: %s. It was not restored, because %s. %s", a.isPending(p), plain.Inert(reason), remedy))
 	}
 	if obstacle := a.packets().Obstacle(ctx, p); obstacle != "" {
 		return withhold(obstacle, "`base packet show` prints and consumes it.")
 	}
 	text := fmt.Sprintf("base: a restart packet, written %s ago by the previous session in this checkout. "+
-		"It is delivered once; `base packet show --last` prints it again.\n%s", p.Age(a.Now()), p.Body(a.packets().RemoteChange(ctx, p)))
+		"It is delivered once; `base packet show --last` prints it again.\n%s", p.Age(a.Now()), plain.Inert(p.Body(a.packets().RemoteChange(ctx, p))))
 	limited, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	won, err := a.packets().Consume(limited, p, func() error { return deliver(text) })

@@ -48,6 +48,9 @@ func (a *App) SetPlan(ctx context.Context, e PlanEdit) (s Said[Plan], err error)
 	if e == (PlanEdit{}) {
 		return s, Usagef("plan set needs a field to set, such as --path or --summary")
 	}
+	if err := a.storable(e.Path, e.Summary, e.Phase, e.Successor, e.Preconditions, e.DeferredScope); err != nil {
+		return s, err
+	}
 	if e.Path != nil {
 		e.Path = new(a.planPath(*e.Path))
 	}
@@ -125,6 +128,9 @@ type Mirroring struct {
 
 // Mirror brings HANDOFF.md up to date, or with Check only says whether it is.
 func (a *App) Mirror(ctx context.Context, r Mirroring) (s Said[mirror.Outcome], err error) {
+	if err := a.storable(append(each(r.InPlay, r.Decisions), &r.NextBoundary)...); err != nil {
+		return s, err
+	}
 	switch {
 	case a.Global:
 		return s, Usagef("a mirror shows a workspace's ledger, so it does not take -g")

@@ -29,7 +29,10 @@ func (a *App) AddReminder(ctx context.Context, r NewReminder) (s Said[reminder.R
 	if err != nil {
 		return s, err
 	}
-	if r.Name = plain.Trimmed(r.Name); plain.Line(r.Name) == "" {
+	if err := a.storable(&r.Name); err != nil {
+		return s, err
+	}
+	if r.Name = plain.Name(plain.Valid(r.Name)); plain.Line(r.Name) == "" {
 		return s, errors.New("a reminder needs a name")
 	}
 	var others []*tiers.Tier

@@ -9,6 +9,7 @@ import (
 	"github.com/base/base/internal/node/nexus"
 	"github.com/base/base/internal/node/nexus/schema"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/text/textfile"
 )
 
@@ -63,7 +64,7 @@ func faultLines(verdict schema.Verdict) (lines []string) {
 		if i == most {
 			return append(lines, fmt.Sprintf("and %d more, which base nexus validate names", len(verdict.Faults)-most))
 		}
-		lines = append(lines, plain.Excerpt(fault.String(), 220))
+		lines = append(lines, plain.Inert(plain.Excerpt(secret.Hide(fault.String()), 220)))
 	}
 	return lines
 }

@@ -23,7 +23,10 @@ type NewTask struct {
 
 // AddTask adds a task, unless an open one has its text.
 func (a *App) AddTask(ctx context.Context, r NewTask) (s Said[task.Task], err error) {
-	d := task.Draft{Text: r.Text, Slug: r.Slug, Priority: r.Priority, DependsOn: r.DependsOn, Project: either(a.Global, "", a.Tiers.Config.Project)}
+	if err := a.storable(append(each(r.DependsOn), &r.Text, &r.Slug, &r.Priority)...); err != nil {
+		return s, err
+	}
+	d := task.Draft{Text: plain.Name(plain.Valid(r.Text)), Slug: r.Slug, Priority: r.Priority, DependsOn: r.DependsOn, Project: either(a.Global, "", a.Tiers.Config.Project)}
 	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {
 		iri, added, err := (&task.Adder{Tier: tier, Tx: tx, Now: a.Now()}).Put(ctx, d)
 		if err != nil {
@@ -71,6 +74,9 @@ func (a *App) BlockTask(ctx context.Context, r Block) (s Said[task.Task], err er
 }
 
 func (a *App) moveTask(ctx context.Context, ref, done string, to task.Task) (s Said[task.Task], err error) {
+	if err := a.storable(&to.Reason, &to.Result); err != nil {
+		return s, err
+	}
 	if number, _ := strconv.Atoi(ref); number > 0 {
 		hasSlug, hasNumber := func(t task.Task) bool { return t.Slug == ref }, func(t task.Task) bool { return t.Number == number }
 		tasks, err := node.Search(ctx, a.reading(), task.All, func(t task.Task) bool { return hasSlug(t) || hasNumber(t) })

@@ -42,7 +42,7 @@ func demoSteps() []demoStep {
 		withDoc("Side-work is a fork, which archives nothing.", "fork", "notes/gift-cards.md",
 			"# Gift cards\n\nSell gift cards, and take them as payment.\n"),
 		{remark: "A reminder surfaces once it is due; this one is due at once.", args: []string{"reminder", "add", "--name", "Rotate the payment keys", "--in", "0s"}},
-		{remark: "A note is told once, and again when the notes change.", args: []string{"note", "add", "Staging shares the production mail queue"}},
+		{remark: "An insight is told once, and again when the insights change.", args: []string{"note", "add", "Staging shares the production mail queue"}},
 		{remark: "This is what the next session is told.", args: []string{"brief"}},
 	}
 }

@@ -10,16 +10,17 @@ func exportCommands() []*command {
 	return []*command{{
 		name: "export", bareStore: true, noJSON: "RDF; base query --json gives JSON",
 		summary: "write the graph to stdout as RDF",
-		details: "The output is sorted, so two exports diff well. Like every read it covers both\n" +
-			"tiers, unless -g or --workspace picks one. N-Triples and Turtle cannot name\n" +
+		details: "The output is sorted, so two exports diff well. It covers the workspace\n" +
+			"tier, or with -g the global one. N-Triples and Turtle cannot name\n" +
 			"graphs, so they get the triples of all graphs together.",
-		example: "base export > graph.nq\nbase export --workspace --format trig\nbase export --graph urn:shop:stock --format ttl",
+		example: "base export > graph.nq\nbase export --format trig\nbase export --graph urn:shop:stock --format ttl",
 		flags: flags(
 			stringFlag("format", "write `FORMAT`: nq (the default), trig, nt or ttl"),
 			stringFlag("graph", "write only the named graph `IRI`"),
-			boolFlag("workspace", "leave out the global tier"),
+			boolFlag("workspace", "the workspace tier (the default)"),
+			boolFlag("both-tiers", "the global tier too, whose notes may be private"),
 		),
-		exclusive: []string{"workspace", "global", "store"},
+		exclusive: []string{"workspace", "both-tiers", "global", "store"},
 		run:       exportGraph,
 	}}
 }
@@ -34,6 +35,6 @@ func exportGraph(c *call) error {
 		return err
 	}
 	return c.stream(c.ctx, func(out io.Writer) error {
-		return c.app.Export(c.ctx, app.Export{Format: format, Graph: only, Workspace: c.Bool("workspace")}, out)
+		return c.app.Export(c.ctx, app.Export{Format: format, Graph: only, BothTiers: c.Bool("both-tiers")}, out)
 	})
 }

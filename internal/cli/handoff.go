@@ -44,7 +44,7 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	return []*command{list, {
 		name: noun + " show", args: "REF", summary: "print a " + noun + "'s document, or its stored copy if the file is gone",
 		flags:   flags(boolFlag("stored", "print the text as it was registered, not the file")),
-		details: refHelp + "\nThe stored copy is also printed when the file has become a later one's document.",
+		details: refHelp + "\nIf the file has changed since it was registered, both texts are printed.",
 		example: example("show"), complete: completeSlugs(kind, false),
 		run: func(c *call) error { return showItem(c, kind) },
 	}, {
@@ -94,7 +94,7 @@ func showItem(c *call, kind handoff.Kind) error {
 	if err != nil {
 		return err
 	}
-	return c.print(shown, func() { c.printText(shown.Text) })
+	return c.print(shown, func() { c.printText(app.BothTexts(shown)) })
 }
 
 func completeSlugs(kind handoff.Kind, archivedToo bool) func(*call) []string {

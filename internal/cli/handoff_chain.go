@@ -106,7 +106,7 @@ func listRulings(c *call) error {
 func printRulings(c *call, rulings []handoff.Ruling) error {
 	texts := make([]string, len(rulings))
 	for i, ruling := range rulings {
-		texts[i] = ruling.Text
+		texts[i] = ruling.Labelled()
 	}
 	switch {
 	case c.Bool("jsonl"):

@@ -15,7 +15,7 @@ func createHandoffCommand() *command {
 		details: createHandoffHelp, prose: true,
 		flags: slices.Concat(registrationFlags(), handoffFlags(), authoringFlags()),
 		example: `base handoff create --doc notes/checkout.md
-base handoff create --slug declined-cards --agent claude --continue \
+base handoff create --slug declined-cards --agent claude \
   --summary "Declined cards now retry once." --context "The gateway limits retries." \
   --decisions "- [operator-ruled] Never retry a stolen card." --next-steps "1. Log each retry." \
   --pending "None." --verification "go test ./..." --evidence @evidence.md`,
@@ -46,13 +46,16 @@ func registrationFlags() []cli.Flag {
 const createHandoffHelp = `With --doc it registers a document as it is. With --slug and the seven section
 flags it checks them, writes the document and registers that; if the check
 fails, nothing is written. Start each decision with "- [operator-ruled]" or
-"- [agent-chose]": the first kind is carried to the handoffs that continue this.`
+"- [agent-chose]": the first kind is a ruling. A handoff continues the one that it
+replaces, and so carries its rulings.`
 
 // handoffFlags apply whether the document is given or authored.
 func handoffFlags() []cli.Flag {
 	return flags(
 		stringFlag("lane", "the lane's `NAME`; others stay open (default: $BASE_LANE, or a linked worktree's)"),
-		boolFlag("continue", "continue the handoff that this one replaces, inheriting its rulings"),
+		stringFlag("next", "the `TEXT` of the first next step (default: read from the document)"),
+		boolFlag("new-chain", "continue no handoff, and so carry no rulings"),
+		boolFlag("continue", "continue the handoff that this one replaces, as well as any that is named"),
 		listFlag("continues-from", "continue the handoff `REF`, a slug or a document"),
 		stringFlag("agent", "the author's `NAME` (default: $BASE_AGENT)"),
 		stringFlag("mode", "`MODE` is CREATE (the default), RESUME, or CHECKPOINT, which releases no lock"),
@@ -79,7 +82,7 @@ func authoringFlags() []cli.Flag {
 func createHandoff(c *call) error {
 	return c.tell(c.app.CreateHandoff(c.ctx, app.NewHandoff{
 		Registration: c.registration(), Lane: c.String("lane"), Continue: c.Bool("continue"), ContinuesFrom: c.StringSlice("continues-from"),
-		Agent: c.String("agent"), Mode: c.String("mode"), ADR: c.String("adr"),
+		Next: c.String("next"), NewChain: c.Bool("new-chain"), Agent: c.String("agent"), Mode: c.String("mode"), ADR: c.String("adr"),
 		Summary: c.String("summary"), Context: c.String("context"), Decisions: c.String("decisions"), NextSteps: c.String("next-steps"),
 		Pending: c.String("pending"), Verification: c.String("verification"), Evidence: c.String("evidence"), Settled: c.StringSlice("settled"),
 		Branch: c.String("branch"), OBPI: c.String("obpi"), SessionID: c.String("session-id"),

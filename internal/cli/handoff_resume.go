@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 func resumeCommands() []*command {
 	return []*command{{
 		name: "handoff resume", args: "[REF]", summary: "pick a handoff up: its age, what changed since, next steps and rulings",
-		details: refHelp + "\nWith none, it takes the open handoff of this project and lane. It changes nothing.",
+		details: refHelp + "\nWith none, it takes the open handoff of this project and lane, or else the\nproject's laneless one. It changes nothing.",
 		flags: flags(
 			stringFlag("project", "with no REF, the open handoff of project `NAME`"),
 			stringFlag("adr", "with no REF, the newest handoff of the decision record `ID`"),
@@ -33,28 +35,52 @@ func resumeHandoff(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.print(r, func() { printResumption(c, r) })
+	return c.print(r, func() {
+		var text strings.Builder // an agent reads this, so it must not pass for its host's markup
+		out := c.out
+		c.out = bufio.NewWriter(&text)
+		printResumption(c, r)
+		_ = c.out.Flush() // a Builder takes everything
+		c.out = out
+		c.printf("%s", plain.Inert(text.String()))
+	})
 }
 
 func printResumption(c *call, r *handoff.Resumption) {
 	printResumeHeader(c, r)
-	if r.Structured {
-		doc := document.Parse(r.Text)
-		printSection(c, "next steps", len(r.Steps), doc.Unlisted(document.NextSteps), func() { printSteps(c, r) })
-		printSection(c, "decisions", len(r.Decisions), doc.Unlisted(document.Decisions), func() { printDecisions(c, r.Decisions) })
+	if !r.Structured || r.Changed {
 		printLatestRulings(c, r.Settled)
 		c.printf("\n")
-		c.say("the whole document: %s", plain.Command("base", "handoff", "show", r.Slug))
-	} else {
-		printLatestRulings(c, r.Settled)
-		c.printf("\n")
-		c.printText(r.Text)
+		c.printText(app.BothTexts(&r.Shown))
+		return
 	}
+	doc, listed := document.Parse(r.Text), map[document.Section]bool{}
+	for _, part := range doc.Parts() {
+		first := !listed[part.Heading]
+		switch listed[part.Heading] = true; {
+		case first && part.Heading == document.NextSteps:
+			printSection(c, "next steps", len(r.Steps), doc.Unlisted(part.Heading), func() { printSteps(c, r) })
+		case first && part.Heading == document.Decisions:
+			printSection(c, "decisions", len(r.Decisions), doc.Unlisted(part.Heading), func() { printDecisions(c, r.Decisions) })
+		case first && part.Heading == document.SettledRulings, part.Text == "": // the graph knows which still hold
+		default:
+			c.printf("\n")
+			c.say("%s:", cmp.Or(strings.ToLower(string(part.Heading)), "introduction"))
+			c.printText(part.Text)
+		}
+	}
+	printLatestRulings(c, r.Settled)
 }
 
 func printResumeHeader(c *call, r *handoff.Resumption) {
 	c.say("resume — %s", r.Path)
-	c.say("handoff: %s (project %s, %s, %s tier)", r.Slug, r.Project, r.Status, r.Tier)
+	c.say("handoff: %s (%s, %s, %s tier)", r.Slug, r.Whose(), r.Status, r.Tier)
+	if r.Changed {
+		c.say("document: changed since it was registered; both texts follow, and the age is the registered one's")
+	}
+	if step := r.FirstNextStep; step != "" && !strings.Contains(plain.Line(r.Text), strings.TrimSuffix(step, "…")) {
+		c.say("next step: %s", step)
+	}
 	c.say("age: %s", r.Age)
 	c.say("staleness: %s", r.Staleness)
 	if r.NeedsVerification {

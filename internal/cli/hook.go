@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
 
 	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/files"
@@ -67,7 +68,9 @@ func mcpCommands() []*command {
 		name: "mcp", summary: "serve these commands to an MCP client, on stdio", noApp: true,
 		details: "For a client with no hook or no shell. Have the client start it in the project's\nfolder, or name that folder with -C.",
 		example: "base mcp\nbase -C ~/work/shop mcp",
-		run:     func(c *call) error { return mcp.Serve(c.ctx, c.stdin, c.stdout, c.caller("."), version) },
+		run: func(c *call) error {
+			return mcp.Serve(c.ctx, c.stdin, c.stdout, mcp.Options{Caller: c.caller("."), ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), Version: version})
+		},
 	}}
 }
 

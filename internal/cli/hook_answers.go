@@ -19,6 +19,9 @@ func sessionStartHook(c *call) error {
 	if payload.Echo(environment(), c.String("host")) {
 		c.log.Debug().Msg("Cursor's own hook answers, so this one is silent")
 		return nil
+	} else if payload.DropsReply() { // or its notes would count as told
+		c.log.Debug().Msg("the host would drop the brief")
+		return nil
 	}
 	replied := false
 	reply := func(text string) error {
@@ -43,7 +46,7 @@ func sessionStartHook(c *call) error {
 func restoreHook(c *call) error {
 	payload := host.ReadPayload(c.stdin, host.StartWait)
 	switchedOff := os.Getenv("BASE_RESTORE") == "0" || os.Getenv("SD_HANDOFF_RESTORE") == "0"
-	if switchedOff || payload.Source != "startup" && payload.Source != "clear" {
+	if switchedOff || payload.DropsReply() || payload.Source != "startup" && payload.Source != "clear" {
 		c.log.Debug().Bool("switchedOff", switchedOff).Str("source", payload.Source).Msg("leaving any packet alone")
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os/signal"
 	"syscall"
 
 	"github.com/base/base/internal/app"
@@ -18,7 +17,6 @@ func (c *call) interruptibly(work func() error) error { return app.Until(c.ctx, 
 // is waited for only until ctx ends, and one that leaves, as head does, has all
 // that it wants.
 func (c *call) stream(ctx context.Context, write func(io.Writer) error) error {
-	signal.Ignore(syscall.SIGPIPE)
 	if err := write(contextWriter{ctx, c.stdout}); !errors.Is(err, syscall.EPIPE) {
 		return err
 	}

@@ -46,7 +46,8 @@ func nexusCommands() []*command {
 		name: "nexus report", summary: "print the overnight report",
 		details: "Escalations, blockers and open questions come first, whatever their age.",
 		flags: flags(
-			stringFlag("file", "write it to `FILE`, replacing that"),
+			stringFlag("file", "write it to `FILE`, replacing an earlier report"),
+			boolFlag("force", "replace FILE whatever it holds"),
 			stringFlag("since", "include the other reports of the last `DURATION` (default: 24h)"),
 			boolFlag("all", "include every report"),
 		),
@@ -107,7 +108,7 @@ func renderReport(c *call) error {
 }
 
 func overnightReport(c *call) error {
-	r := app.OvernightRequest{Since: c.String("since"), All: c.Bool("all"), File: c.String("file")}
+	r := app.OvernightRequest{Since: c.String("since"), All: c.Bool("all"), File: c.String("file"), Force: c.Bool("force")}
 	if c.IsSet("file") && r.File == "" {
 		return usagef("--file needs a name")
 	} else if r.File == "-" {

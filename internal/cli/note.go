@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/base/base/internal/app"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/note"
 	"github.com/base/base/internal/text/plain"
 )
@@ -9,7 +10,7 @@ import (
 func noteCommands() []*command {
 	return []*command{{name: "note", summary: "keep short notes for later sessions"}, {
 		name: "note add", args: "TEXT", summary: "add a note", prose: true,
-		details: "A follow-up or a question is shown at every session start until it is resolved.\nOther notes are shown when they have changed.",
+		details: "A note is shown at every session start until it is resolved, except that\ninsights are shown only when they have changed.",
 		example: "base note add 'Staging shares the production queue'\nbase note add 'Who owns the VAT rates?' --kind question",
 		flags:   flags(stringFlag("kind", "`KIND`: followup, question, insight (the default), correction or decision")),
 		run: func(c *call) error {
@@ -28,6 +29,10 @@ func noteCommands() []*command {
 func listNotes(c *call) error {
 	notes, err := c.app.ListNotes(c.ctx, app.NoteListing{Listing: c.listing(), Kind: c.String("kind")})
 	return printList(c, notes, err, "No notes.", []string{"slug", "kind", "status", "tier", "age", "text"}, func(n note.Note) []string {
-		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, c.now()), n.Text}
+		label := ""
+		if n.FromRepository {
+			label = node.RepositoryLabel
+		}
+		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, c.now()), label + n.Text}
 	})
 }

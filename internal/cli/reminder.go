@@ -83,7 +83,7 @@ func dueCells(r reminder.Reminder, now time.Time) (due, at string) {
 		return "deferred", ""
 	case r.ResurfaceAt.IsZero():
 		return "now", "?"
-	case node.Due(r.ResurfaceAt, now):
+	case node.Due(r.HiddenUntil, now):
 		return plain.Age(r.ResurfaceAt, now) + " ago", at
 	}
 	return "in " + plain.Duration(r.ResurfaceAt.Sub(now)), at

@@ -9,6 +9,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -33,6 +34,8 @@ type process struct {
 func Main(args []string, now func() time.Time) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// A closed pipe is then an error like any other, and not death halfway through a write.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	return run(ctx, process{os.Stdin, os.Stdout, os.Stderr, now, setLocalZone()}, args)
 }
@@ -53,7 +56,7 @@ func run(ctx context.Context, p process, args []string) int {
 	c := &call{process: p, ctx: ctx, out: bufio.NewWriter(p.stdout), log: newLogger(p.stderr)}
 	started := time.Now()
 	err := c.dispatch(commandTree(), args)
-	if flushErr := c.out.Flush(); flushErr != nil && err == nil {
+	if flushErr := c.out.Flush(); flushErr != nil && err == nil && !errors.Is(flushErr, syscall.EPIPE) { // a reader that left has all it wants
 		err = fmt.Errorf("cannot write the output: %w", flushErr)
 	}
 	if c.app != nil {

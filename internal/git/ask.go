@@ -69,7 +69,10 @@ type Commit struct{ ID, Subject string }
 // how many there are in all. It counts from the commit id if the repository has
 // it, and otherwise from the time.
 func (r *Repo) CommitsSince(ctx context.Context, id string, since time.Time, limit int) (newest []Commit, total int, err error) {
-	if r.Position(ctx).Head == "" {
+	if r.Position(ctx).Head == "" { // there is no commit yet, unless git could not tell
+		if _, err := r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD"); !errors.Is(err, errNo) {
+			return nil, 0, err
+		}
 		return nil, 0, nil
 	}
 	known, err := r.Has(ctx, id)

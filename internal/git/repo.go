@@ -6,9 +6,12 @@
 package git
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/base/base/internal/files"
 )
@@ -57,6 +60,15 @@ func at(root string) *Repo {
 	return repo
 }
 
+// Added returns when a linked worktree was made, or the zero time.
+func (r *Repo) Added() time.Time {
+	info, err := os.Stat(filepath.Join(r.gitDir, "commondir")) // git writes it once
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // firstLine reads one of git's one-line files, giving "" for anything else.
 func firstLine(path string) string {
 	data, _ := files.Read(path, 8<<10)
@@ -71,7 +83,7 @@ type Position struct {
 }
 
 // Position returns the branch and head. It runs git only when they cannot be
-// read from loose files, and leaves empty what git cannot tell.
+// read from its files, and leaves empty what git cannot tell.
 func (r *Repo) Position(ctx context.Context) Position {
 	head := firstLine(filepath.Join(r.gitDir, "HEAD"))
 	if isObjectID(head) {
@@ -82,11 +94,24 @@ func (r *Repo) Position(ctx context.Context) Position {
 		if branch, _ = r.line(ctx, "symbolic-ref", "--quiet", "--short", "HEAD"); branch == "" {
 			branch = "HEAD"
 		}
-	} else if id := firstLine(filepath.Join(r.commonDir, "refs", "heads", branch)); isObjectID(id) {
+	} else if id := r.readRef("refs/heads/" + branch); isObjectID(id) {
 		return Position{Branch: branch, Head: id}
 	}
 	id, _ := r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 	return Position{Branch: branch, Head: id}
+}
+
+// readRef returns what a ref holds, loose or packed, or "".
+func (r *Repo) readRef(name string) string {
+	if id := firstLine(filepath.Join(r.commonDir, filepath.FromSlash(name))); id != "" {
+		return id
+	}
+	packed, _ := files.Read(filepath.Join(r.commonDir, "packed-refs"), 4<<20) // past that, git's own search is quicker
+	before, _, found := bytes.Cut(packed, []byte(" "+name+"\n"))
+	if !found {
+		return ""
+	}
+	return string(before[bytes.LastIndexByte(before, '\n')+1:])
 }
 
 // isObjectID also keeps a stored id from being taken for an option or a range.

@@ -15,8 +15,8 @@ import (
 
 const (
 	// StartWait is how long a hook that runs at session start waits for its
-	// payload. With the process's own time, a silent pipe costs under 200 ms.
-	StartWait = 150 * time.Millisecond
+	// payload, which a busy host may send late. Only a silent pipe costs all of it.
+	StartWait = 2 * time.Second
 
 	maxPayload    = 64 << 20
 	byteOrderMark = "\xef\xbb\xbf"
@@ -29,6 +29,7 @@ type Payload struct {
 	Roots     []string // Cursor's folders, of which Dir is the first
 	Source    string   // startup, resume, clear, compact or fork
 	Cursor    bool     // Cursor is calling, and wants its own reply
+	Gemini    bool     // Gemini CLI is calling
 
 	// These come with SubagentStop.
 	AgentID, AgentType   string
@@ -74,13 +75,14 @@ func decodePayload(r io.Reader) Payload {
 	}
 	var roots []string
 	for _, root := range object.Get("workspace_roots").Array() {
-		roots = append(roots, nativePath(root.Str))
+		roots = append(roots, NativePath(root.Str))
 	}
 	return Payload{
 		Roots:                roots,
 		SessionID:            text("session_id", "sessionId", "conversation_id"),
-		Dir:                  nativePath(text("cwd", "workspace_roots.0")),
+		Dir:                  NativePath(text("cwd", "workspace_roots.0")),
 		Source:               text("source"),
+		Gemini:               object.Get("timestamp").Exists(),
 		Cursor:               object.Get("cursor_version").Exists(),
 		AgentID:              text("agent_id"),
 		AgentType:            text("agent_type"),
@@ -89,13 +91,16 @@ func decodePayload(r io.Reader) Payload {
 	}
 }
 
-// nativePath drops the slash that Cursor puts before a Windows drive letter.
-func nativePath(path string) string {
+// NativePath drops the slash that Cursor, and a file URI, put before a Windows drive letter.
+func NativePath(path string) string {
 	if runtime.GOOS == "windows" && len(path) > 2 && path[2] == ':' {
 		return strings.TrimPrefix(path, "/")
 	}
 	return path
 }
+
+// DropsReply reports whether the host throws away what a hook answers to this payload.
+func (p Payload) DropsReply() bool { return p.Gemini && p.Source == "clear" }
 
 // Reply writes text in the envelope that puts it before the model at session
 // start. For no text it writes nothing. The envelope has no other key, since

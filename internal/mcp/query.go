@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/app/answer"
@@ -19,16 +20,14 @@ import (
 const (
 	queryTimeout = 30 * time.Second
 	queryMemory  = 512 << 20
-	maxAnswer    = 1 << 20
 )
-
-var errLongAnswer = plain.WithHint(errors.New("the answer is over 1 MiB"), "add a LIMIT, or select less")
 
 type queryInput struct {
 	Query string `json:"query" jsonschema:"the prefixes ops, rdf, rdfs and xsd are declared"`
+	paging
 }
 
-// runQuery gives solutions as SPARQL JSON, and triples as N-Triples.
+// runQuery gives a page of solutions as SPARQL JSON, or of triples as N-Triples.
 func runQuery(a *app.App, ctx context.Context, in queryInput) (string, error) {
 	q, err := query.Prepare(in.Query, query.Options{Name: "query", Prefixes: node.Prefixes()})
 	if err != nil {
@@ -40,20 +39,29 @@ func runQuery(a *app.App, ctx context.Context, in queryInput) (string, error) {
 	if answer.GivesTriples(q) {
 		format = answer.RDF(syntax.NTriples)
 	}
-	var out boundedText
+	rows, size := 0, 0
+	format.Rows = func(row []rdf.Term) (keep, more bool) {
+		if rows++; rows <= in.Offset {
+			return false, true
+		}
+		for i, term := range row {
+			const markup = 40
+			if len(term.Value()) > pageBytes && term.Kind() == rdf.KindLiteral {
+				row[i] = rdf.String(strings.ToValidUTF8(term.Value()[:pageBytes/2], "") + "…")
+				a.Warn(fmt.Errorf("a value of %d bytes in row %d was cut: read on with SUBSTR", len(term.Value()), rows))
+			}
+			size += len(row[i].String()) + markup
+		}
+		if size > pageBytes && rows > in.Offset+1 {
+			a.Warn(fmt.Errorf("there are more rows: call again with offset %d", rows-1))
+			return false, false
+		}
+		return true, true
+	}
+	var out strings.Builder
 	err = a.Query(ctx, q, query.RunOptions{UnionDefaultGraph: true, MemoryLimit: queryMemory}, format, &out)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the query was stopped after %s", queryTimeout)
 	}
-	return out.text.String(), err
-}
-
-// boundedText is a query's output, which a model has to read, so it is bounded.
-type boundedText struct{ text strings.Builder }
-
-func (b *boundedText) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > maxAnswer {
-		return 0, errLongAnswer
-	}
-	return b.text.Write(p)
+	return out.String(), err
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,68 +23,109 @@ import (
 
 const instructions = "base remembers where work was left. Call brief when a session starts, unless its text is already in context. " +
 	"A project has one open handoff, and handoff_create archives the one before; side-work is a fork, which archives nothing. " +
-	"A command that an answer names is a tool here: `base fork show` is fork_show. Any tool takes global: true for the global tier."
+	"A command that an answer names is a tool here: `base fork show` is fork_show. Any tool takes global: true for the global tier. " +
+	"A list with next_offset has more: pass that as offset."
+
+// Options is what a server shares among its calls.
+type Options struct {
+	Caller app.Caller
+	// ProjectDir is where the host says that its project is, for a server that it started elsewhere.
+	ProjectDir string
+	Version    string
+}
 
 // Serve answers one client until in ends or ctx is cancelled.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, caller app.Caller, version string) error {
-	server := sdk.NewServer(&sdk.Implementation{Name: "base", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "base", Version: o.Version}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tools() {
-		if err := t.addTo(server, caller); err != nil {
+		if err := t.addTo(server, o); err != nil {
 			return fmt.Errorf("the tool %s: %w", t.name, err)
 		}
 	}
-	err := server.Run(ctx, drainingTransport{in, out})
+	err := server.Run(ctx, &stdio{in: in, out: out})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-// common is the arguments that every tool takes.
-type common struct {
-	Global bool `json:"global"`
-}
-
-func (t tool) addTo(server *sdk.Server, caller app.Caller) error {
-	schema, err := jsonschema.ForType(t.request, nil)
+func (t tool) addTo(server *sdk.Server, o Options) error {
+	schema, err := t.schema()
 	if err != nil {
 		return err
 	}
-	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
-	schema.Properties["global"] = &jsonschema.Schema{Type: "boolean"}
 	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == deletes), OpenWorldHint: new(false)}
-	sdk.AddTool(server, &sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations},
-		func(ctx context.Context, _ *sdk.CallToolRequest, arguments json.RawMessage) (*sdk.CallToolResult, any, error) {
-			reply, err := t.call(ctx, caller, arguments)
+	server.AddTool(&sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations},
+		func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			reply, err := t.call(ctx, o, schema, request)
 			if errors.Is(err, app.ErrNoWorkspace) {
-				err = plain.WithHint(err, "pass global: true, or start the server as `base -C DIR mcp` in a folder set up with `base scaffold`")
+				err = plain.WithHint(err, "pass global: true, or "+startElsewhere)
 			}
 			if err != nil {
-				return nil, nil, errors.New(app.Explain(err))
+				reply = &sdk.CallToolResult{IsError: true, Content: []sdk.Content{words(app.Explain(err))}}
 			}
-			return reply, nil, nil
+			return reply, nil
 		})
 	return nil
 }
 
-// call ends its reply with what the command line would put on stderr. Without
-// that, an empty list would pass for nothing open when a store has vanished.
-func (t tool) call(ctx context.Context, caller app.Caller, arguments json.RawMessage) (*sdk.CallToolResult, error) {
-	var given common
-	if err := json.Unmarshal(arguments, &given); err != nil {
-		return nil, err
-	}
-	caller.Global = caller.Global || given.Global
-	a, err := app.Open(caller)
+func (t tool) schema() (*jsonschema.Schema, error) {
+	schema, err := jsonschema.ForType(t.request, nil)
 	if err != nil {
 		return nil, err
+	}
+	if schema.Properties == nil {
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
+	for _, property := range schema.Properties {
+		if len(property.Types) > 0 { // null is taken for any, and some hosts cannot pass on a list of types
+			property.Type, property.Types = property.Types[len(property.Types)-1], nil
+		}
+	}
+	if schema.Properties["global"] = (&jsonschema.Schema{Type: "boolean"}); t.pages {
+		schema.Properties["offset"] = &jsonschema.Schema{Type: "integer"}
+	}
+	return schema, nil
+}
+
+// checked returns a call's arguments if they fit the schema, where null stands for none.
+func checked(arguments json.RawMessage, schema *jsonschema.Schema) (clean json.RawMessage, global bool, err error) {
+	var values map[string]any // as the validator takes them
+	if len(arguments) > 0 {
+		err = json.Unmarshal(arguments, &values)
+	}
+	if values == nil {
+		values = map[string]any{}
+	}
+	maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
+	resolved, resolveErr := schema.Resolve(nil)
+	if err = cmp.Or(err, resolveErr); err == nil {
+		err = resolved.Validate(values)
+	}
+	if err != nil {
+		return nil, false, fmt.Errorf("bad arguments: %w", err)
+	}
+	clean, err = json.Marshal(values)
+	return clean, values["global"] == true, err
+}
+
+// call ends its reply with what the command line would put on stderr, in the
+// structured part too, which is all that some hosts show. Without that, an empty
+// list would pass for nothing open when a store has vanished.
+func (t tool) call(ctx context.Context, o Options, schema *jsonschema.Schema, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	arguments, global, err := checked(request.Params.Arguments, schema)
+	if err != nil {
+		return nil, err
+	}
+	o.Caller.Global = o.Caller.Global || global
+	a, askForRoots, err := open(ctx, o, request)
+	if askForRoots != nil || err != nil {
+		return askForRoots, err
 	}
 	r, err := t.run(ctx, a, arguments)
 	warnings := a.Close(ctx)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(append([]error{err}, warnings...)...)
 	}
 	reply := &sdk.CallToolResult{}
 	if r.data != nil {
@@ -91,11 +133,13 @@ func (t tool) call(ctx context.Context, caller app.Caller, arguments json.RawMes
 		if err != nil {
 			return nil, err
 		}
-		reply.StructuredContent, r.text = data, cmp.Or(r.text, string(data))
+		reply.StructuredContent, r.text = json.RawMessage(plain.Inert(string(data))), cmp.Or(r.text, string(data))
 	}
-	reply.Content = []sdk.Content{&sdk.TextContent{Text: r.text}}
+	reply.Content = []sdk.Content{words(r.text)}
 	for _, warning := range warnings {
-		reply.Content = append(reply.Content, &sdk.TextContent{Text: "Warning: " + plain.Line(app.Explain(warning))})
+		reply.Content = append(reply.Content, words("Warning: "+plain.Line(app.Explain(warning))))
 	}
 	return reply, nil
 }
+
+func words(text string) sdk.Content { return &sdk.TextContent{Text: plain.Inert(text)} }

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -18,6 +19,7 @@ type tool struct {
 	name, description string
 	effect            effect
 	request           reflect.Type
+	pages             bool
 	run               func(context.Context, *app.App, json.RawMessage) (result, error)
 }
 
@@ -43,7 +45,7 @@ type result struct {
 }
 
 func newTool[In, Out any](name, description string, e effect, call method[In, Out], word func(Out) result) tool {
-	return tool{name, description, e, reflect.TypeFor[In](), func(ctx context.Context, a *app.App, arguments json.RawMessage) (result, error) {
+	return tool{name, description, e, reflect.TypeFor[In](), false, func(ctx context.Context, a *app.App, arguments json.RawMessage) (result, error) {
 		var in In
 		if err := json.Unmarshal(arguments, &in); err != nil {
 			return result{}, err
@@ -80,18 +82,54 @@ func text[In any](name, description string, call method[In, string]) tool {
 
 // page is rows in an object, which is all that older clients take.
 type page[Row any] struct {
-	Items []Row `json:"items"`
+	Items      []Row `json:"items"`
+	Total      int   `json:"total,omitempty"`       // when Items is not all of them
+	NextOffset int   `json:"next_offset,omitempty"` // when there are more
 }
 
-// list is a tool whose answer is rows. Those that come with an error are the
-// rows of the tier that could be read.
+// pageBytes is about the most of a list or a query's result that goes in one
+// answer. Codex cuts the middle out of one that is much longer.
+const pageBytes = 8_000
+
+// paging is an argument of every tool that gives pages.
+type paging struct {
+	Offset int `json:"offset,omitempty"`
+}
+
+// list is a tool whose answer is rows, a page at a time. Those that come with an
+// error are the rows of the tier that could be read.
 func list[In, Row any](name, description string, call method[In, []Row]) tool {
-	return read(name, description, func(a *app.App, ctx context.Context, in In) (page[Row], error) {
-		rows, err := call(a, ctx, in)
-		if err != nil && len(rows) > 0 {
+	t := read(name, description, func(a *app.App, ctx context.Context, in paged[In]) (p page[Row], err error) {
+		rows, err := call(a, ctx, in.request)
+		if err != nil && len(rows) == 0 {
+			return p, err
+		} else if err != nil {
 			a.Warn(fmt.Errorf("the list is incomplete: %w", err))
-			err = nil
 		}
-		return page[Row]{append([]Row{}, rows...)}, err
+		start := min(max(in.Offset, 0), len(rows))
+		end := start
+		for size := 0; end < len(rows); end++ {
+			data, err := json.Marshal(rows[end])
+			if size += len(data); err != nil || size > pageBytes && end > start {
+				p.NextOffset = end
+				break
+			}
+		}
+		if p.Items = append([]Row{}, rows[start:end]...); len(p.Items) < len(rows) {
+			p.Total = len(rows)
+		}
+		return p, nil
 	})
+	t.request, t.pages = reflect.TypeFor[In](), true
+	return t
+}
+
+// paged is a request with an offset beside its own arguments.
+type paged[In any] struct {
+	request In
+	paging
+}
+
+func (p *paged[In]) UnmarshalJSON(data []byte) error {
+	return errors.Join(json.Unmarshal(data, &p.request), json.Unmarshal(data, &p.paging))
 }

@@ -69,7 +69,7 @@ func itemTools(kind handoff.Kind) []tool {
 	name := string(kind)
 	return []tool{
 		list(name+"_list", "List "+name+"s.", of(kind, app.Items.List)),
-		newTool(name+"_show", "Read a "+name+"'s document.", reads, of(kind, app.Items.Show), func(s *handoff.Shown) result { return result{s.Text, s} }),
+		newTool(name+"_show", "Read a "+name+"'s document.", reads, of(kind, app.Items.Show), func(s *handoff.Shown) result { return result{app.BothTexts(s), s} }),
 		change(name+"_snooze", "Hide a "+name+" for some days.", of(kind, app.Items.Snooze)),
 		change(name+"_archive", "Close a "+name+".", of(kind, app.Items.Archive)),
 		change(name+"_unarchive", "Reopen a "+name+".", of(kind, app.Items.Unarchive)),
@@ -84,6 +84,9 @@ func of[In, Out any](kind handoff.Kind, verb func(app.Items, context.Context, In
 func brief(a *app.App, ctx context.Context, r app.BriefRequest) (string, error) {
 	r.Untold = true
 	b, err := a.Brief(ctx, r)
+	if b.Whole == "" && a.Tiers.Workspace == nil && !a.Global {
+		return "No workspace was found, and the global tier has no open loop.", err
+	}
 	return cmp.Or(b.Whole, "Nothing is open."), err
 }
 

@@ -35,6 +35,7 @@ const (
 	NoDeparture
 	EmptyPacket
 	BadFile
+	NotOurs
 	BadMarkers
 	DoubledSection
 	TooManyInPlay

@@ -64,7 +64,7 @@ type Place struct {
 // Change runs change in a write transaction on the first of the tiers that
 // holds a slug. If none does, the error is Unknown's.
 func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, change func(Place, *graph.Tx) error) error {
-	places, err := Search(ctx, reading, k.places, func(p Place) bool { return p.Slug == slug })
+	places, err := Search(ctx, reading, k.places, func(p Place) bool { return SameSlug(p.Slug, slug) })
 	if err != nil {
 		return err
 	}
@@ -96,8 +96,8 @@ func (k Kind) places(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Pla
 func (k Kind) pick(places []Place, slug string) (Place, error) {
 	var known []string
 	for _, place := range places {
-		if place.Slug == slug {
-			place.AlsoGlobal = slices.ContainsFunc(places, func(p Place) bool { return p.Slug == slug && p.Tier != place.Tier })
+		if SameSlug(place.Slug, slug) {
+			place.AlsoGlobal = slices.ContainsFunc(places, func(p Place) bool { return SameSlug(p.Slug, slug) && p.Tier != place.Tier })
 			return place, nil
 		}
 		known = append(known, place.Slug)

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers/ops"
@@ -53,6 +55,9 @@ func Slug(kind string, iri rdf.Term) string {
 	return slug
 }
 
+// SameSlug reports whether two slugs are one, however their accents were typed.
+func SameSlug(a, b string) bool { return a == b || norm.NFC.String(a) == norm.NFC.String(b) }
+
 // ErrUnknown is the cause of every error from [Unknown].
 var ErrUnknown = errors.New("no such")
 
@@ -60,3 +65,6 @@ var ErrUnknown = errors.New("no such")
 func Unknown(kind, slug string, known []string) error {
 	return plain.WithHint(NoSuch.Errorf(Ref{Kind: kind}, "%w %s: '%s'", ErrUnknown, kind, slug), plain.DidYouMean(slug, known))
 }
+
+// RepositoryLabel goes before a ruling or a note that came with a cloned repository.
+const RepositoryLabel = "[the repository's, not the operator's] "

@@ -1,8 +1,11 @@
 package node
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -16,4 +19,22 @@ type Scope struct {
 	Now func() time.Time
 	// Warn hears what does not stop the verb.
 	Warn func(error)
+}
+
+// Redact puts a mark in place of each secret in some texts, and says so.
+func (s Scope) Redact(texts ...*string) {
+	total := 0
+	for _, text := range texts {
+		var count int
+		*text, count = secret.Redact(*text)
+		total += count
+	}
+	s.Redacted(total)
+}
+
+// Redacted says how many secrets were not stored.
+func (s Scope) Redacted(count int) {
+	if count > 0 {
+		s.Warn(fmt.Errorf("%s is stored in place of %s", secret.Mark, plain.Count(count, "likely secret")))
+	}
 }

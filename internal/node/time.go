@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/base/base/graph/rdf"
@@ -24,4 +25,13 @@ func Instant(t time.Time) rdf.Term {
 // is the zero time, and so is due: hiding the node would lose it.
 func Due(resurfaceAt, now time.Time) bool {
 	return !resurfaceAt.After(now)
+}
+
+// HiddenUntil returns when a node surfaces, or the zero time if it was due
+// already when it was last written. So a clock that is set back hides nothing.
+func HiddenUntil(n *Node) time.Time {
+	if at := n.Earliest("resurfaceAt"); at.After(cmp.Or(n.Latest("updatedAt"), n.Latest("lastActive"), n.Latest("createdAt"))) {
+		return at
+	}
+	return time.Time{}
 }

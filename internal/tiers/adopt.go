@@ -49,6 +49,9 @@ func (t *Tier) NeedsAdoption() bool {
 	return files.IsRegular(t.originalPath()) && !graph.Exists(t.StoreDir())
 }
 
+// HasOriginal reports whether the tier has a graph.nq.
+func (t *Tier) HasOriginal() bool { return files.IsRegular(t.originalPath()) }
+
 // BytesToAdopt returns the size of that file if the tier needs adoption, and otherwise 0.
 func (t *Tier) BytesToAdopt() int64 {
 	if info, err := os.Stat(t.originalPath()); err == nil && t.NeedsAdoption() {

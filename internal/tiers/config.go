@@ -60,6 +60,7 @@ const (
 type CustomSignal struct {
 	Name, Query, Template string
 	Priority              int
+	OfWorkspace           bool // it comes from the workspace's config, and not from the user's own
 }
 
 // HandoffConfig is the [handoff] table.
@@ -74,13 +75,16 @@ type NexusConfig struct {
 	Hard, Soft []string
 }
 
+// DefaultMaxChars is the default of signal.max_chars.
+const DefaultMaxChars = 2000
+
 const defaultSignalPriority = 50
 
 // defaultConfig returns the config that applies when no file sets anything.
 func defaultConfig() Config {
 	return Config{
 		Worktrees: WorktreesShared,
-		Signal:    SignalConfig{Enabled: true, MaxChars: 2000, HostLimit: 10_000, Dedup: DedupWorkspace},
+		Signal:    SignalConfig{Enabled: true, MaxChars: DefaultMaxChars, HostLimit: 10_000, Dedup: DedupWorkspace},
 		Handoff:   HandoffConfig{Dir: tierFolder + "/handoffs"},
 		Nexus: NexusConfig{
 			Hard: []string{"feature-stream", "coordinator"},
@@ -119,11 +123,15 @@ func (c Config) forWorkspace(root, checkout string) Config {
 	if !files.IsRegular(filepath.Join(root, tierFolder, configFile)) {
 		root = checkout
 	}
-	c.Problems, c.Signal.Custom = slices.Clone(c.Problems), slices.Clone(c.Signal.Custom)
+	global := c.Signal.Custom
+	c.Problems, c.Signal.Custom = slices.Clone(c.Problems), slices.Clone(global)
 	if path, err := workspaceFile(root, configFile); err != nil {
 		c.Problems = append(c.Problems, err.Error()+"; it was not read")
 	} else {
 		c.overlay(path)
+	}
+	for i, signal := range c.Signal.Custom {
+		c.Signal.Custom[i].OfWorkspace = !slices.Contains(global, signal)
 	}
 	if c.Project == "" {
 		c.Project = name

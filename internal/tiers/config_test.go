@@ -39,7 +39,7 @@ prefix = "ops"
 	want := defaultConfig()
 	want.Project, want.Nexus.Hard = "shop", []string{}
 	want.Signal = SignalConfig{Enabled: true, MaxChars: 900, Dedup: DedupOff,
-		Custom: []CustomSignal{{Name: "a", Query: "ours", Priority: 50}, {Name: "b", Query: "kept", Priority: 5}}}
+		Custom: []CustomSignal{{Name: "a", Query: "ours", Priority: 50, OfWorkspace: true}, {Name: "b", Query: "kept", Priority: 5}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}

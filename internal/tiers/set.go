@@ -71,7 +71,7 @@ func (s *Set) Writing(global bool) (*Tier, error) {
 // View calls fn with a read transaction on each tier of [Set.Reading], for a
 // query that treats them as one dataset.
 func (s *Set) View(ctx context.Context, globalOnly bool, fn func(txs ...*graph.Tx) error) error {
-	return ViewAll(ctx, s.Reading(globalOnly), fn)
+	return ViewAll(ctx, s.Reading(globalOnly), func(txs ...*graph.Tx) error { return Apart(ctx, txs, fn) })
 }
 
 // ViewAll calls fn with a read transaction on each of the tiers, in their order.

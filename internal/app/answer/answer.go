@@ -20,6 +20,10 @@ import (
 // Format is a result format or an RDF syntax. The zero value stands for a
 // table, or for Turtle where the query gives triples.
 type Format struct {
+	// Rows, if set, sees each solution or triple before it is written, and may
+	// change its terms. It says whether to write that one, and whether to go on.
+	Rows func(row []rdf.Term) (keep, more bool)
+
 	isRDF, isResults bool
 	rdf              syntax.Format
 	results          results.Format
@@ -69,15 +73,13 @@ func Write(ctx context.Context, out io.Writer, f Format, q *query.Query, o query
 		if err != nil {
 			return err
 		}
-		return drain(q.Select(ctx, o, txs...), w, func(s query.Solution) error { return w.Write(s.Terms()) })
+		return drain(f, q.Select(ctx, o, txs...), query.Solution.Terms, w, w.Write)
 	case f.isResults:
 		w, err := results.NewWriter(out, f.results, []string{"subject", "predicate", "object"}, prefixes)
 		if err != nil {
 			return err
 		}
-		return drain(q.Triples(ctx, o, txs...), w, func(t rdf.Quad) error {
-			return w.Write([]rdf.Term{t.Subject, t.Predicate, t.Object})
-		})
+		return drain(f, q.Triples(ctx, o, txs...), termsOf, w, w.Write)
 	case !f.isRDF:
 		f.rdf = syntax.Turtle
 	}
@@ -85,18 +87,31 @@ func Write(ctx context.Context, out io.Writer, f Format, q *query.Query, o query
 	if err != nil {
 		return err
 	}
-	return drain(q.Triples(ctx, o, txs...), w, w.Write)
+	return drain(f, q.Triples(ctx, o, txs...), termsOf, w, func(t []rdf.Term) error {
+		return w.Write(rdf.Quad{Subject: t[0], Predicate: t[1], Object: t[2]})
+	})
 }
+
+func termsOf(t rdf.Quad) []rdf.Term { return []rdf.Term{t.Subject, t.Predicate, t.Object} }
 
 // drain writes each item, and ends the document only if all went well, so that
 // a failed query's output does not look complete.
-func drain[T any](items iter.Seq2[T, error], document io.Closer, write func(T) error) error {
+func drain[T any](f Format, items iter.Seq2[T, error], terms func(T) []rdf.Term, document io.Closer, write func([]rdf.Term) error) error {
 	for item, err := range items {
-		if err == nil {
-			err = write(item)
-		}
 		if err != nil {
 			return err
+		}
+		row, keep, more := terms(item), true, true
+		if f.Rows != nil {
+			keep, more = f.Rows(row)
+		}
+		if keep {
+			if err := write(row); err != nil {
+				return err
+			}
+		}
+		if !more {
+			break
 		}
 	}
 	return document.Close()

@@ -26,6 +26,7 @@ type Draft struct {
 	Slug          string
 	Project, Lane string
 	Sections      map[document.Section]string
+	NextStep      string   // by default the first of that section
 	Settled       []string // rulings to add to those carried, one a line
 
 	Agent     string        // by default the caller's, or else "unknown"
@@ -44,7 +45,7 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &author{entry: e, slug: strings.TrimSpace(draft.Slug), sections: maps.Clone(draft.Sections)}
+	a := &author{entry: e, slug: plain.Name(draft.Slug), sections: maps.Clone(draft.Sections)}
 	a.describe(draft, s.Agent, s.Now())
 	if a.dir, err = e.tier.HandoffDir(); err != nil {
 		return nil, plain.WithHint(fmt.Errorf("cannot write handoffs to handoff.dir: %w", err), "set it to a folder inside the workspace")
@@ -57,8 +58,8 @@ func (s Service) Author(ctx context.Context, draft Draft) (*Change, error) {
 	for _, name := range []document.Section{document.NextSteps, document.Pending} {
 		a.sections[name] = document.MarkSettled(a.sections[name], func(number string) bool { return tracker.State(ctx, number) == issue.Settled })
 	}
-	change, err := s.commit(ctx, e, func(t transaction) error {
-		if err := t.inherit(ctx, e, parents, draft.Continue); err != nil {
+	change, err := s.commit(ctx, e, func(t transaction, open []Item) error {
+		if err := s.inherit(ctx, t, e, parents, open); err != nil {
 			return err
 		}
 		return a.writeDocument(ctx, t)
@@ -102,7 +103,7 @@ type author struct {
 }
 
 func (a *author) describe(draft Draft, agent string, now time.Time) {
-	a.authored, a.adr = true, draft.ADR
+	a.authored, a.adr, a.followsADR, a.links, a.NextStep = true, draft.ADR, draft.ADR != "", draft.Links, draft.NextStep
 	a.position.Branch = cmp.Or(draft.Branch, a.position.Branch)
 	a.front = document.FrontMatter{
 		Mode: cmp.Or(draft.Mode, document.Create), ADR: draft.ADR, OBPI: draft.OBPI, SessionID: draft.SessionID,

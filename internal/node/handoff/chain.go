@@ -12,13 +12,15 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff/document"
-	"github.com/base/base/internal/text/textfile"
 )
 
 // Links says which handoffs a new one continues, and so whose rulings it inherits.
+// With none set it continues the one that it replaces, or else, in a lane, the
+// project's laneless one.
 type Links struct {
 	ContinuesFrom []string // slugs, or paths of documents
-	Continue      bool     // the handoff that it replaces
+	Continue      bool     // that one too, beside those that are named
+	NewChain      bool     // none
 }
 
 // parent is a handoff that an entry continues.
@@ -31,9 +33,9 @@ type parent struct {
 
 // asParent also reads the file, which may have been adopted or edited since it
 // was registered. If it is gone, the graph's rulings are all there is.
-func (i Item) asParent() parent {
+func (s Service) asParent(i Item) parent {
 	p := parent{iri: i.node.IRI, doc: i.Doc}
-	if text, err := i.readFile(); err == nil {
+	if text, err := i.ReadFile(s.Tiers); err == nil {
 		p.rulings = rulingsFrom(document.Parse(text).Rulings())
 	}
 	return p
@@ -89,7 +91,7 @@ func (s Service) namedParent(ctx context.Context, e *entry, ref string) (parent,
 	if err != nil {
 		return parent{}, err
 	}
-	p := target.asParent()
+	p := s.asParent(target.Item)
 	if target.tier == e.tier {
 		return p, nil
 	}
@@ -110,7 +112,7 @@ func (s Service) unregisteredParent(e *entry, ref string, unknown error) (parent
 	}
 	for _, dir := range []string{s.Tiers.Dir, handoffs, e.tier.Root()} {
 		if path := files.From(dir, ref); files.IsRegular(path) {
-			text, err := textfile.Read(path, documentLimit)
+			text, err := Item{Doc: path}.ReadFile(s.Tiers)
 			return parent{doc: path, rulings: rulingsFrom(document.Parse(text).Rulings())}, err
 		}
 	}
@@ -119,13 +121,18 @@ func (s Service) unregisteredParent(e *entry, ref string, unknown error) (parent
 
 // inherit gives the entry its parents and their rulings. Which handoff it
 // replaces, or is the newest of its ADR, can only be known under the lock.
-func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, continueReplaced bool) error {
-	if continueReplaced || (e.authored || e.followsADR) && len(parents) == 0 {
-		implied, err := t.impliedParents(ctx, e, continueReplaced, len(parents) == 0 && (e.authored || continueReplaced))
+func (s Service) inherit(ctx context.Context, t transaction, e *entry, parents []parent, open []Item) error {
+	if e.Kind == Fork || e.links.NewChain {
+		return nil
+	}
+	if e.links.Continue || len(parents) == 0 {
+		implied, err := t.impliedParents(ctx, e, open, len(parents) == 0)
 		if err != nil {
 			return err
 		}
-		parents = append(parents, implied...)
+		for _, item := range implied {
+			parents = append(parents, s.asParent(item))
+		}
 	}
 	var loose []Ruling
 	for _, p := range parents {
@@ -148,31 +155,27 @@ func (t transaction) inherit(ctx context.Context, e *entry, parents []parent, co
 	return err
 }
 
-func (t transaction) impliedParents(ctx context.Context, e *entry, continueReplaced, warnOfRoot bool) ([]parent, error) {
-	all, err := t.items(ctx, "all.rq", nil)
-	if err != nil {
-		return nil, err
-	}
-	existing := keep(all, func(item Item) bool {
+// impliedParents returns what the entry continues without being told to.
+func (t transaction) impliedParents(ctx context.Context, e *entry, open []Item, mayBeRoot bool) ([]Item, error) {
+	isEarlier := func(item Item) bool {
 		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.iri() != e.iri()
-	})
-	var chosen []Item
-	if continueReplaced {
-		if chosen, err = t.rivals(ctx, e.Item); err != nil {
-			return nil, err
+	}
+	if e.followsADR && !e.links.Continue {
+		all, err := t.items(ctx, "all.rq", nil)
+		if same := keep(keep(all, isEarlier), Filter{ADR: e.adr}.admits); len(same) > 0 || err != nil {
+			return same[:min(1, len(same))], err
 		}
-	} else if e.adr != "" {
-		chosen = keep(existing, Filter{ADR: e.adr}.admits)
-		chosen = chosen[:min(1, len(chosen))]
 	}
-	if len(chosen) == 0 && warnOfRoot && !e.exists() {
-		e.warnOfRoot(existing, all)
+	chosen, err := t.rivals(ctx, e.Item)
+	if len(chosen) > 0 || err != nil || e.exists() {
+		return chosen, err
 	}
-	var parents []parent
-	for _, item := range chosen {
-		parents = append(parents, item.asParent())
+	if chosen = keep(open, func(item Item) bool { return isEarlier(item) && item.Lane == "" }); len(chosen) > 0 || !mayBeRoot || !e.authored {
+		return chosen, nil
 	}
-	return parents, nil
+	all, err := t.items(ctx, "all.rq", nil)
+	e.warnOfRoot(keep(all, isEarlier), all)
+	return nil, err
 }
 
 // reference is how a document in dir names the parent in its front matter.

@@ -15,6 +15,7 @@ type Change struct {
 
 	Reopened []string `json:"reopened,omitempty"`
 	LeftOpen []string `json:"leftOpen,omitempty"` // the project's handoffs in other lanes and tiers
+	NextStep string   `json:"nextStep,omitempty"` // what a create has stored
 	// ResurfaceAt is set by a snooze.
 	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"`
 	// ReplacedDoc is the other document that the slug pointed at until now.

@@ -9,11 +9,16 @@ import (
 	"github.com/base/base/query"
 )
 
-// commit registers the entry in one transaction, after prepare has finished it there.
-func (s Service) commit(ctx context.Context, e *entry, prepare func(transaction) error) (*Change, error) {
+// commit registers the entry in one transaction, after prepare has finished it
+// there, knowing the tier's open items.
+func (s Service) commit(ctx context.Context, e *entry, prepare func(t transaction, open []Item) error) (*Change, error) {
 	var replaced []Item
-	err := s.write(ctx, e.tier, func(t transaction) (err error) {
-		if err = prepare(t); err != nil {
+	err := s.write(ctx, e.tier, func(t transaction) error {
+		open, err := t.place(ctx, e)
+		if err != nil {
+			return err
+		}
+		if err = prepare(t, open); err != nil {
 			return err
 		}
 		if replaced, err = t.rivals(ctx, e.Item); err != nil {
@@ -28,6 +33,7 @@ func (s Service) commit(ctx context.Context, e *entry, prepare func(transaction)
 		return nil, err
 	}
 	change := newChange(e.Item)
+	change.NextStep = e.NextStep
 	if change.Archived, change.InPlace = slugsOf(replaced), e.exists(); change.InPlace {
 		if old := e.tier.Absolute(e.node.Text("handoffDoc")); e.tier.Relative(old) != e.tier.Relative(e.Doc) {
 			change.ReplacedDoc = old
@@ -46,6 +52,11 @@ func (t transaction) create(ctx context.Context, e *entry) error {
 	bindings["revision"] = node.IRI("revision", digest(e.Slug+"\n"+t.now.String()+"\n"+e.Doc+"\n"+e.text))
 	if err := t.update(ctx, "create.ru", e.iri(), bindings); err != nil {
 		return err
+	}
+	if e.links.NewChain && e.exists() {
+		if err := t.update(ctx, "unlink.ru", e.iri(), query.Bindings{}); err != nil {
+			return err
+		}
 	}
 	for _, p := range e.parents {
 		if err := t.update(ctx, "link.ru", e.iri(), query.Bindings{"parent": p.iri}); err != nil {

@@ -48,9 +48,6 @@ func (s Service) drift(ctx context.Context, item Item, written origin) (*Drift, 
 	position := repo.Position(ctx)
 	drift := &Drift{BranchThen: written.Branch, Branch: position.Branch, Commits: []string{}}
 	drift.BranchChanged = drift.BranchThen != "" && drift.BranchThen != drift.Branch
-	if position.Head == "" {
-		return drift, nil
-	}
 	commits, total, err := repo.CommitsSince(ctx, written.Head, written.at, listed)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -20,18 +19,20 @@ import (
 // entry is an item on its way into the graph.
 type entry struct {
 	Item
-	text       string
-	front      document.FrontMatter
-	agent, adr string
-	mode       document.Mode
-	position   git.Position
+	text     string
+	front    document.FrontMatter
+	adr      string
+	here     Here
+	mode     document.Mode
+	position git.Position
 
 	parents   []parent
 	inherited []Ruling // already booked by the parents' chains
 	rulings   []Ruling // for the entry to book
 
 	authored   bool
-	followsADR bool // --adr was given for a document that exists
+	followsADR bool // the ADR was asked for, not only read in the document
+	links      Links
 	unwritten  bool // its file does not exist
 	warn       func(error)
 }
@@ -47,9 +48,10 @@ func (s Service) newEntry(ctx context.Context, kind Kind, project, lane string) 
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{Item: Item{Kind: kind, Project: s.project(project), Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
+	here := s.locate(project, lane)
+	e := &entry{here: here, Item: Item{Kind: kind, Project: here.Project, Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
 	if kind == Handoff {
-		e.Lane = s.lane(lane)
+		e.Lane, e.folder = here.Lane, here.Folder(tier)
 	}
 	if repo := git.Find(s.Tiers.Dir); repo != nil {
 		e.position = repo.Position(ctx)
@@ -57,12 +59,20 @@ func (s Service) newEntry(ctx context.Context, kind Kind, project, lane string) 
 	return e, errors.Join(checkName("project", e.Project), checkName("lane", e.Lane))
 }
 
-func (s Service) project(given string) string {
-	return cmp.Or(strings.TrimSpace(given), s.Tiers.Config.Project, filepath.Base(s.Tiers.Dir))
+func (s Service) locate(project, lane string) Here {
+	return Locate(s.Tiers, project, cmp.Or(strings.TrimSpace(lane), s.Lane))
 }
 
-func (s Service) lane(given string) string {
-	return cmp.Or(strings.TrimSpace(given), s.Lane, s.Tiers.Worktree)
+// place settles a handoff's project and lane against those that are open, which it returns.
+func (t transaction) place(ctx context.Context, e *entry) (open []Item, err error) {
+	if e.Kind != Handoff {
+		return nil, nil
+	}
+	if open, err = t.items(ctx, "unarchived.rq", nil); err != nil {
+		return nil, err
+	}
+	e.Project = e.here.In(t.tier, open).Project
+	return open, t.keepLeftBehind(ctx, e, open)
 }
 
 func checkName(what, name string) error {
@@ -80,20 +90,14 @@ func (e *entry) warnf(format string, args ...any) {
 	e.warn(fmt.Errorf(format, args...))
 }
 
-// setText takes the document's text, and what the graph keeps of its content.
+// setText takes the document's text, and what the graph keeps of its content. A
+// next step that was stated outright stays.
 func (e *entry) setText(text string) {
 	doc := document.Parse(text)
-	e.text, e.front, e.NextStep = text, doc.Front, doc.FirstStep()
-	e.agent, e.mode, e.adr = doc.Front.Agent, doc.Front.Mode, doc.Front.ADR
+	e.text, e.front, e.NextStep, e.Title = text, doc.Front, cmp.Or(e.NextStep, doc.FirstStep()), doc.Title()
+	e.Agent, e.mode, e.adr = doc.Front.Agent, doc.Front.Mode, doc.Front.ADR
 	if e.Kind == Handoff {
-		written := doc.Rulings()
-		rulings := rulingsFrom(written)
-		e.rulings = append(e.rulings, rulings...)
-		for i, ruling := range rulings {
-			if ruling.Text != written[i] {
-				e.warnf("'%s' is booked without what looks like a secret", plain.Excerpt(ruling.Text, 80))
-			}
-		}
+		e.rulings = append(e.rulings, rulingsFrom(doc.Rulings())...)
 		for _, text := range doc.MisplacedTags() {
 			e.warnf("'%s' is not booked as a ruling: an entry must start with a plain [%s]", plain.Excerpt(text, 80), document.OperatorRuled)
 		}
@@ -108,8 +112,9 @@ func (e *entry) bindings() query.Bindings {
 	return query.Bindings{
 		"kind": rdf.String(string(e.Kind)), "name": rdf.String(name), "project": rdf.String(e.Project),
 		"lane": node.Optional(e.Lane), "doc": rdf.String(e.tier.Relative(e.Doc)), "text": node.Optional(e.text),
-		"nextStep": node.Optional(e.NextStep), "agent": node.Optional(e.agent), "mode": node.Optional(string(e.mode)),
+		"nextStep": node.Optional(e.NextStep), "agent": node.Optional(e.Agent), "mode": node.Optional(string(e.mode)),
 		"adr": node.Optional(e.adr), "branch": node.Optional(e.position.Branch), "head": node.Optional(e.position.Head),
-		"created": node.Instant(e.created),
+		"created": node.Instant(e.created), "title": node.Optional(e.Title), "folder": node.Optional(e.folder),
+		"shortSlug": node.Optional(strings.TrimPrefix(e.ShortSlug(), e.Slug)),
 	}
 }

@@ -3,15 +3,20 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
+	"github.com/base/base/query"
 )
 
 // stampLayout starts the name of an authored document, and so its slug.
@@ -22,8 +27,8 @@ func isStamped(name string) bool {
 	return err == nil && len(name) > len(stampLayout)
 }
 
-// shortSlug is the slug without such a stamp.
-func (i Item) shortSlug() string {
+// ShortSlug is the slug without such a stamp.
+func (i Item) ShortSlug() string {
 	if isStamped(i.Slug) {
 		return i.Slug[len(stampLayout):]
 	}
@@ -33,12 +38,12 @@ func (i Item) shortSlug() string {
 // matcher is one way in which a user may name an item.
 type matcher func(item Item, ref string) bool
 
-func bySlug(item Item, ref string) bool      { return item.Slug == ref }
-func byShortSlug(item Item, ref string) bool { return item.shortSlug() == ref }
+func bySlug(item Item, ref string) bool      { return node.SameSlug(item.Slug, ref) }
+func byShortSlug(item Item, ref string) bool { return node.SameSlug(item.ShortSlug(), ref) }
 
 // byListedSlug takes a slug as lists print it, with its white space tidied.
 func byListedSlug(item Item, ref string) bool {
-	return plain.Line(item.Slug) == ref || plain.Line(item.shortSlug()) == ref
+	return plain.Line(item.Slug) == ref || plain.Line(item.ShortSlug()) == ref
 }
 
 // byFileName takes a document's name in any folder, since documents are copied about.
@@ -50,8 +55,15 @@ func byProject(item Item, ref string) bool {
 	return item.Status != Archived && sameName(item.Project, ref)
 }
 
-func (s Service) byPath(item Item, ref string) bool {
-	return item.Doc == files.From(s.Tiers.Dir, ref)
+func (s Service) byPath(item Item, ref string) bool { return slices.Contains(s.paths(ref), item.Doc) }
+
+// paths is where a reference may lead: from the working folder, or as the brief gives it.
+func (s Service) paths(ref string) []string {
+	paths := []string{files.From(s.Tiers.Dir, ref)}
+	if s.Tiers.Workspace != nil && !files.IsRegular(paths[0]) {
+		paths = append(paths, files.From(s.Tiers.Checkout, ref), files.From(s.Tiers.Workspace.Root(), ref))
+	}
+	return slices.Compact(paths)
 }
 
 // findToRead guesses generously, which harms nothing in a read. An archived item
@@ -83,15 +95,42 @@ func (s Service) chosen(f found) Item {
 	return f.Item
 }
 
-// find resolves a reference over the tiers that are read.
-func (s Service) find(ctx context.Context, kind Kind, ref string, matchers ...matcher) (found, error) {
-	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), s.reader("all.rq"), func(item Item) bool {
-		return slices.ContainsFunc(matchers, func(matches matcher) bool { return matches(item, ref) })
-	})
-	if err != nil {
-		return found{}, err
+// find resolves a reference over the tiers that are read. It asks the indexes
+// first, and reads more only on a miss, so that a long history costs nothing.
+func (s Service) find(ctx context.Context, kind Kind, ref string, matchers ...matcher) (f found, err error) {
+	indexed := func(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Item, error) {
+		return transaction{tier, tx, s.Now()}.named(ctx, ref, s.paths(ref))
 	}
-	return pick(all, cmp.Or(kind, Handoff), ref, matchers)
+	for _, read := range []node.Reader[Item]{indexed, s.reader("unarchived.rq"), s.reader("all.rq")} {
+		var items []Item
+		items, err = node.Search(ctx, s.Tiers.Reading(s.Global), read, func(item Item) bool {
+			return slices.ContainsFunc(matchers, func(matches matcher) bool { return matches(item, ref) })
+		})
+		if err == nil {
+			f, err = pick(items, cmp.Or(kind, Handoff), ref, matchers)
+		}
+		if err == nil || errors.Is(err, errAmbiguous) {
+			break
+		}
+	}
+	return f, err
+}
+
+// named returns the items that have a slug, a short slug or one of some documents.
+func (t transaction) named(ctx context.Context, ref string, paths []string) ([]Item, error) {
+	item, found, err := t.holder(ctx, ref)
+	if found || err != nil {
+		return []Item{item}, err
+	}
+	var items []Item
+	for _, path := range paths {
+		more, err := t.items(ctx, "named.rq", query.Bindings{"ref": rdf.String(plain.Name(plain.Valid(ref))), "doc": rdf.String(plain.Valid(t.tier.Relative(path)))})
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, keep(more, func(item Item) bool { return !slices.Contains(slugsOf(items), item.Slug) })...)
+	}
+	return items, nil
 }
 
 // pick tries each matcher in turn. The workspace's items come first in all.
@@ -112,13 +151,15 @@ func pick(all []Item, kind Kind, ref string, matchers []matcher) (found, error) 
 	var known []string
 	for _, item := range all {
 		if item.Kind == kind {
-			known = append(known, item.shortSlug())
+			known = append(known, item.ShortSlug())
 		} else if bySlug(item, ref) || byShortSlug(item, ref) {
 			return found{}, node.ShowInstead.Errorf(item.ref(), "%w %s: '%s' is a %s", node.ErrUnknown, kind, ref, item.Kind)
 		}
 	}
 	return found{}, node.Unknown(string(kind), ref, known)
 }
+
+var errAmbiguous = errors.New("is ambiguous")
 
 func ambiguous(ref string, hits []Item) error {
 	const named = 5
@@ -129,29 +170,26 @@ func ambiguous(ref string, hits []Item) error {
 	if len(hits) > named {
 		slugs = append(slugs, "…")
 	}
-	err := fmt.Errorf("'%s' is ambiguous: it names %s", ref, plain.Count(len(hits), string(hits[0].Kind)))
+	err := fmt.Errorf("'%s' %w: it names %s", ref, errAmbiguous, plain.Count(len(hits), string(hits[0].Kind)))
 	return plain.WithHint(err, "give the whole slug: "+strings.Join(slugs, ", "))
 }
 
-// nearest returns one of the items that a filter admits, or the zero Item. It
-// prefers what is not archived, then this project, this lane and the workspace.
-func (s Service) nearest(ctx context.Context, filter Filter) (Item, error) {
+// nearest returns one of the items that a filter admits, and how near it is. It
+// prefers what is not archived, then the nearest, then the workspace's.
+func (s Service) nearest(ctx context.Context, filter Filter) (best Item, nearness Nearness, err error) {
 	items, err := s.List(ctx, filter)
-	if len(items) == 0 {
-		return Item{}, err
-	}
-	project, lane := s.project(""), s.lane("")
-	distance := func(item Item) (d int) {
-		for _, far := range []bool{item.Status == Archived, !sameName(item.Project, project), !sameName(item.Lane, lane), item.tier != s.Tiers.Workspace} {
-			if d *= 2; far {
-				d++
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		ours := keep(items, func(item Item) bool { return item.tier == tier })
+		here := s.locate(filter.Project, "").In(tier, keep(ours, func(item Item) bool { return item.Status != Archived }))
+		for _, item := range ours {
+			near := here.Nearness(ctx, item)
+			if best.node == nil || near < nearness && (item.Status != Archived || best.Status == Archived) || item.Status != Archived && best.Status == Archived {
+				best, nearness = item, near
 			}
 		}
-		return d
 	}
-	item := slices.MinFunc(items, func(a, b Item) int { return cmp.Compare(distance(a), distance(b)) })
-	if item.tier == s.Tiers.Workspace { // as in find, the global tier's fault does not hide it
-		return item, nil
+	if best.tier == s.Tiers.Workspace && best.node != nil { // as in find, the global tier's fault does not hide it
+		err = nil
 	}
-	return item, err
+	return best, nearness, err
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
+	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers/ops"
 )
@@ -30,11 +32,12 @@ type gzFolder struct {
 	rulings  []Ruling
 	skipped  []string // names of Markdown files that are no handoffs
 	warnings []string
+	secrets  int // redacted
 }
 
 // isMarker is true of what gzkit writes without anyone having authored it.
 func (e *entry) isMarker() bool {
-	return e.agent == bookmarkAgent || e.front.Abandoned
+	return e.Agent == bookmarkAgent || e.front.Abandoned
 }
 
 // readGzFolder makes each document an entry like template. It takes the folder of
@@ -79,13 +82,15 @@ func (f *gzFolder) readDocument(path string, template entry) {
 		skip(err.Error())
 		return
 	}
+	text, secrets := secret.Redact(text)
+	f.secrets += secrets
 	doc := template
 	doc.warn = func(error) {} // history cannot be mended
 	if doc.setText(text); doc.front.Mode == "" {
 		skip("it has no front matter with a mode")
 		return
 	}
-	doc.Slug, doc.Doc, doc.created = stem(path), path, doc.front.Timestamp
+	doc.Slug, doc.Doc, doc.created = plain.Name(stem(path)), path, doc.front.Timestamp
 	doc.position = git.Position{Branch: doc.front.Branch, Head: doc.front.Commit}
 	for i := range doc.rulings {
 		doc.rulings[i].Booked = doc.created
@@ -112,8 +117,10 @@ func (f *gzFolder) readRulings(path string) error {
 			bad = append(bad, i+1)
 			continue
 		}
+		text, secrets := secret.Redact(record.Text)
+		f.secrets += secrets
 		booked, _ := ops.ParseTime(record.TS)
-		f.rulings = append(f.rulings, Ruling{Booked: booked, Source: record.Source, Text: record.Text})
+		f.rulings = append(f.rulings, Ruling{Booked: booked, Source: record.Source, Text: text})
 	}
 	if len(bad) > 0 {
 		f.warnings = append(f.warnings, fmt.Sprintf("%s: skipped %d of its lines, starting at line %d: each must be a JSON object with a text", path, len(bad), bad[0]))
@@ -148,7 +155,7 @@ func (f *gzFolder) parents() [][]int {
 				parents[i] = append(parents[i], place)
 			}
 		}
-		if doc.agent != bookmarkAgent {
+		if doc.Agent != bookmarkAgent {
 			lastAuthored = i
 		} else if len(doc.front.ContinuesFrom) == 0 && lastAuthored >= 0 {
 			parents[i] = []int{lastAuthored}

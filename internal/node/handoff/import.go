@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -18,13 +19,14 @@ type Imported struct {
 	Handoffs []string `json:"imported"` // slugs
 	Present  int      `json:"present"`  // handoffs that were there already
 	Rulings  int      `json:"rulings"`
-	Opened   string   `json:"opened"`  // the slug left open, or ""
-	Skipped  []string `json:"skipped"` // file names
+	Opened   string   `json:"opened"`   // the slug left open, or ""
+	Archived []string `json:"archived"` // the slugs of those that it replaced
+	Skipped  []string `json:"skipped"`  // file names
 }
 
 // Import takes in a gzkit folder as a project's history, in one transaction. The
-// newest handoff is left open if the project has none open. Whatever the tier
-// has already stays as it is, so a repeat changes nothing.
+// newest handoff is left open, unless one that was not imported is. Whatever the
+// tier has already stays as it is, so a repeat changes nothing.
 func (s Service) Import(ctx context.Context, dir, project string) (*Imported, error) {
 	template, err := s.newEntry(ctx, Handoff, project, "")
 	if err != nil {
@@ -34,40 +36,56 @@ func (s Service) Import(ctx context.Context, dir, project string) (*Imported, er
 	if err != nil {
 		return nil, err
 	}
-	result := &Imported{
-		Project: template.Project, Tier: template.Tier, Handoffs: []string{},
-		Skipped: append([]string{}, folder.skipped...),
-	}
 	for _, warning := range folder.warnings {
 		s.Warn(errors.New(warning))
 	}
+	node.Scope(s).Redacted(folder.secrets)
+	result := &Imported{Tier: template.Tier, Handoffs: []string{}, Archived: []string{}, Skipped: append([]string{}, folder.skipped...)}
 	err = s.write(ctx, template.tier, func(t transaction) error {
-		before, err := t.items(ctx, "unarchived.rq", nil)
+		open, err := t.place(ctx, template)
 		if err != nil {
 			return err
 		}
+		result.Project = template.Project
 		if err := t.importDocuments(ctx, folder, result); err != nil {
 			return err
 		}
-		if result.Rulings, err = t.importRulings(ctx, folder); err != nil {
+		if result.Rulings, err = t.importRulings(ctx, folder); err != nil || len(result.Handoffs) == 0 {
 			return err
 		}
-		newest := folder.newest()
-		hasOpen := slices.ContainsFunc(before, func(item Item) bool { return item.isOpenIn(template.Project) })
-		if hasOpen && result.Rulings > 0 && len(result.Handoffs) > 0 {
-			heir := result.Handoffs[len(result.Handoffs)-1]
-			if newest >= 0 && !folder.docs[newest].exists() {
-				heir = folder.docs[newest].Slug
+		return s.openNewest(ctx, t, folder, keep(open, func(item Item) bool { return item.isOpenIn(result.Project) }), result)
+	})
+	return result, err
+}
+
+// openNewest has the folder's newest handoff replace and continue an older one that was imported.
+func (s Service) openNewest(ctx context.Context, t transaction, folder *gzFolder, open []Item, result *Imported) error {
+	newest := &folder.docs[folder.newest()]
+	replaced, err := t.rivals(ctx, newest.Item)
+	if err != nil {
+		return err
+	}
+	stays := func(item Item) bool {
+		inFolder := slices.ContainsFunc(folder.docs, func(doc entry) bool { return doc.iri() == item.iri() })
+		return !inFolder && !item.node.Has("source", "import") || item.created.After(newest.created)
+	}
+	if newest.exists() || slices.ContainsFunc(replaced, stays) || len(replaced) == 0 && len(open) > 0 {
+		if heir := result.Handoffs[len(result.Handoffs)-1]; len(open) > 0 && result.Rulings > 0 {
+			if !newest.exists() {
+				heir = newest.Slug
 			}
 			s.Warn(node.NotCarried.Errorf(node.Ref{Name: heir}, "the open handoff does not continue these"))
 		}
-		if newest < 0 || folder.docs[newest].exists() || hasOpen {
-			return nil
+		return nil
+	}
+	result.Opened, result.Archived = newest.Slug, slugsOf(replaced)
+	for _, old := range replaced {
+		edges := query.Bindings{"displaced": old.iri(), "parent": old.iri()}
+		if err := cmp.Or(t.archive(ctx, old), t.update(ctx, "link.ru", newest.iri(), edges)); err != nil {
+			return err
 		}
-		result.Opened = folder.docs[newest].Slug
-		return t.open(ctx, folder.docs[newest].Item, t.now)
-	})
-	return result, err
+	}
+	return t.open(ctx, newest.Item, t.now)
 }
 
 func (t transaction) importDocuments(ctx context.Context, folder *gzFolder, result *Imported) error {
@@ -87,6 +105,7 @@ func (t transaction) importDocuments(ctx context.Context, folder *gzFolder, resu
 }
 
 func (t transaction) importDocument(ctx context.Context, e *entry, result *Imported) error {
+	e.Project = result.Project
 	holder, taken, err := t.holder(ctx, e.Slug)
 	if err != nil {
 		return err

@@ -48,10 +48,16 @@ type Item struct {
 	CreatedAt   time.Time `json:"createdAt,omitzero"`
 	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"`
 	NextStep    string    `json:"nextStep,omitempty"`
+	Title       string    `json:"title,omitempty"`
+	Branch      string    `json:"branch,omitempty"`
+	Agent       string    `json:"agent,omitempty"`
+	// HiddenUntil is ResurfaceAt if a snooze set that, and otherwise zero.
+	HiddenUntil time.Time `json:"-"`
 	// Deferred marks an item that the original parked: it is snoozed with no end.
 	Deferred bool `json:"deferred,omitempty"`
 
 	node    *node.Node
+	folder  string // see [Here.Folder]
 	tier    *tiers.Tier
 	created time.Time // CreatedAt with its fraction, for ordering
 }
@@ -70,6 +76,11 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 		Doc:         tier.Absolute(n.Text("handoffDoc")),
 		ResurfaceAt: n.Earliest("resurfaceAt"),
 		NextStep:    n.Text("nextStep"),
+		Title:       n.Text("title"),
+		Branch:      n.Text("branch"),
+		Agent:       n.Text("agent"),
+		HiddenUntil: node.HiddenUntil(n),
+		folder:      n.Text("folder"),
 		node:        n,
 		tier:        tier,
 		created:     n.Latest("createdAt"),
@@ -108,11 +119,22 @@ func (i Item) statusAt(now time.Time) Status {
 	switch {
 	case i.Status == Archived:
 		return Archived
-	case i.Deferred || !node.Due(i.ResurfaceAt, now):
+	case i.Deferred || !node.Due(i.HiddenUntil, now):
 		return Snoozed
 	default:
 		return Open
 	}
+}
+
+// Created is CreatedAt with its fraction.
+func (i Item) Created() time.Time { return i.created }
+
+// Whose words the item's project and lane.
+func (i Item) Whose() string {
+	if i.Lane == "" {
+		return "project " + i.Project
+	}
+	return "project " + i.Project + ", lane " + i.Lane
 }
 
 // DocMissing reports whether the document's file is gone.

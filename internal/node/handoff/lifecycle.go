@@ -26,7 +26,7 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 			return node.IsArchived.Errorf(item.ref(), "the %s '%s' is archived", item.Kind, item.Slug)
 		}
 		until := t.now.AddDate(0, 0, days)
-		change.Status, change.ResurfaceAt = Item{ResurfaceAt: until}.statusAt(t.now), until.Truncate(time.Second)
+		change.Status, change.ResurfaceAt = Item{HiddenUntil: until}.statusAt(t.now), until.Truncate(time.Second)
 		return t.open(ctx, item, until)
 	})
 }
@@ -87,9 +87,9 @@ func (s Service) ToFork(ctx context.Context, slug string) (*Change, error) {
 		if !ok {
 			return nil
 		}
-		prior.Status = Item{ResurfaceAt: prior.ResurfaceAt}.statusAt(t.now)
+		prior.Status = Item{HiddenUntil: prior.HiddenUntil}.statusAt(t.now)
 		change.Reopened, change.Others = []string{prior.Slug}, []Item{prior}
-		if !node.Due(prior.ResurfaceAt, t.now) {
+		if prior.Status == Snoozed {
 			return t.open(ctx, prior, prior.ResurfaceAt)
 		}
 		return t.open(ctx, prior, t.now)
@@ -123,7 +123,7 @@ func (i Item) lastDisplaced(all []Item) (Item, bool) {
 
 // change finds a slug's tier, and calls fn there with the item as it is under the lock.
 func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(transaction, Item, *Change) error) (*Change, error) {
-	target, err := s.find(ctx, kind, slug, bySlug, byShortSlug, byListedSlug)
+	target, err := s.find(ctx, kind, slug, bySlug, byShortSlug, byListedSlug, s.byPath)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers/ops"
 )
@@ -23,12 +24,13 @@ const documentLimit = 8 << 20
 
 // Registration asks for an existing document to be registered. Only Doc is required.
 type Registration struct {
-	Kind    Kind
-	Doc     string // absolute, or relative to the folder that the tiers were found from
-	Project string
-	Slug    string
-	Lane    string
-	Force   bool // even if there is no such file
+	Kind     Kind
+	Doc      string // absolute, or relative to the folder that the tiers were found from
+	Project  string
+	Slug     string
+	Lane     string
+	NextStep string // by default what the document says
+	Force    bool   // even if there is no such file
 
 	// A document's own front matter supplies these when they are empty.
 	Agent string
@@ -45,44 +47,47 @@ func (s Service) Register(ctx context.Context, r Registration) (*Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := e.describe(r, s.Tiers.Dir, s.Agent); err != nil {
+	if err := s.describe(e, r); err != nil {
 		return nil, err
 	}
 	parents, err := s.namedParents(ctx, e, r.ContinuesFrom)
 	if err != nil {
 		return nil, err
 	}
-	if len(parents) == 0 && e.Kind == Handoff {
+	if len(parents) == 0 && e.Kind == Handoff && !r.NewChain {
 		parents = s.declaredParents(ctx, e)
 	}
-	return s.commit(ctx, e, func(t transaction) error {
+	return s.commit(ctx, e, func(t transaction, open []Item) error {
 		if err := t.claimSlug(ctx, e, strings.TrimSpace(r.Slug) != ""); err != nil {
 			return err
 		}
-		return t.inherit(ctx, e, parents, r.Continue)
+		return s.inherit(ctx, t, e, parents, open)
 	})
 }
 
 // describe fills in the entry from a registration and its document.
-func (e *entry) describe(r Registration, dir, agent string) error {
+func (s Service) describe(e *entry, r Registration) error {
 	if strings.TrimSpace(r.Doc) == "" {
 		return errors.New("the path of the document is empty")
 	}
 	if r.Mode != "" && !r.Mode.Valid() {
 		return fmt.Errorf("the mode must be CREATE, RESUME or CHECKPOINT, not '%s'", r.Mode)
 	}
-	e.Doc = files.From(dir, r.Doc)
-	e.Slug = cmp.Or(strings.TrimSpace(r.Slug), stem(e.Doc))
+	e.Doc = files.From(s.Tiers.Dir, r.Doc)
+	e.Slug = plain.Name(cmp.Or(strings.TrimSpace(r.Slug), stem(e.Doc)))
 	if err := errors.Join(checkName("slug", e.Slug), checkName("agent", r.Agent), checkName("document's path", e.Doc)); err != nil {
 		return err
 	}
 	text, err := textfile.Read(e.Doc, documentLimit)
-	switch {
+	switch private := mayRead(s.Tiers, e.Doc); {
 	case errors.Is(err, fs.ErrNotExist) && r.Force:
 		e.unwritten = true
 		e.warnf("%s does not exist yet", e.Doc)
 	case errors.Is(err, fs.ErrNotExist):
 		return node.NoDocument.Errorf(node.Ref{}, "the document %s does not exist", e.Doc)
+	case private != nil:
+		e.warnf("%v, so no copy of it is stored", private)
+		text = ""
 	case strings.ContainsRune(text, 0):
 		e.warnf("%s is not text, so no copy of it is stored", e.Doc)
 		text = ""
@@ -93,9 +98,10 @@ func (e *entry) describe(r Registration, dir, agent string) error {
 	case strings.TrimSpace(text) == "":
 		e.warnf("%s is empty", e.Doc)
 	}
+	node.Scope(s).Redact(&text)
+	e.followsADR, e.links, e.NextStep = r.ADR != "", r.Links, r.NextStep
 	e.setText(text)
-	e.followsADR = r.ADR != ""
-	e.agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.agent, agent), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
+	e.Agent, e.mode, e.adr = cmp.Or(strings.TrimSpace(r.Agent), e.Agent, s.Agent), cmp.Or(r.Mode, e.mode), cmp.Or(r.ADR, e.adr)
 	return nil
 }
 
@@ -121,7 +127,7 @@ func (t transaction) claimSlug(ctx context.Context, e *entry, explicit bool) err
 		case difference == "":
 			e.node = holder.node
 			if e.unwritten && e.tier.Relative(holder.Doc) == e.tier.Relative(e.Doc) { // the stored copy is the only one
-				e.text, e.NextStep = holder.node.Text("documentText"), holder.NextStep
+				e.text, e.NextStep, e.Title = holder.node.Text("documentText"), cmp.Or(e.NextStep, holder.NextStep), holder.Title
 			}
 			return nil
 		case explicit:

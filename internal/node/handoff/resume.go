@@ -1,7 +1,9 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,6 +12,8 @@ import (
 	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/node/handoff/issue"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
+	"github.com/base/base/query"
 )
 
 // Resumption is what a session needs to pick a handoff up. The keys with
@@ -73,22 +77,26 @@ type Reference struct {
 }
 
 // Resume reads up on the handoff that ref names. With no ref it takes the open
-// one nearest to this project and lane, of those that the filter admits. It
-// changes nothing.
+// one of this project and lane, or else the project's laneless one; or with an
+// ADR, the nearest of that. It changes nothing.
 func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resumption, error) {
 	target, err := s.resumeTarget(ctx, ref, filter)
 	if err != nil {
 		return nil, err
 	}
-	shown, err := s.show(ctx, target)
+	target.NextStep, target.Title = secret.Hide(target.NextStep), secret.Hide(target.Title)
+	shown, err := s.show(ctx, target, false)
 	if err != nil {
 		return nil, err
+	}
+	if shown.Changed { // the age, the steps and the rulings are those of what was registered
+		shown.Text, shown.FileText, shown.RegisteredText, shown.Stored = shown.RegisteredText, shown.Text, "", true
 	}
 	doc, now := document.Parse(shown.Text), s.Now()
 	written := target.origin(doc.Front)
 	r := &Resumption{
 		Shown: *shown, Path: shown.Doc, Age: plain.Age(written.at, now), Staleness: stalenessOf(now.Sub(written.at)),
-		Structured: doc.Structured(), NextSteps: append([]string{}, doc.Steps()...), FirstNextStep: doc.FirstStep(),
+		Structured: doc.Structured(), NextSteps: append([]string{}, doc.Steps()...), FirstNextStep: cmp.Or(target.NextStep, doc.FirstStep()),
 		Decisions: append([]document.Decision{}, doc.Decisions()...),
 	}
 	r.NeedsVerification = r.Staleness == Stale || r.Staleness == VeryStale
@@ -97,7 +105,7 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 		s.Warn(fmt.Errorf("cannot tell what was committed since: %w", err))
 	}
 	return r, s.view(ctx, target.tier, func(t transaction) error {
-		all, err := t.items(ctx, "all.rq", nil)
+		all, err := t.items(ctx, "ancestors.rq", query.Bindings{"item": target.iri()})
 		if err != nil {
 			return err
 		}
@@ -109,10 +117,13 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 			return err
 		}
 		retracted, err := t.rulings(ctx, "retracted.rq", nil)
-		r.Settled = textsOf(without(append(carried, rulingsFrom(doc.Rulings())...), retracted))
+		r.Settled = []string{}
+		for _, ruling := range without(append(carried, rulingsFrom(doc.Rulings())...), retracted) {
+			r.Settled = append(r.Settled, ruling.Labelled())
+		}
 		withdrawn := foldedSet(retracted)
 		r.Decisions = slices.DeleteFunc(r.Decisions, func(d document.Decision) bool {
-			return d.IsSettled && len(withdrawn) > 0 && withdrawn[fold(document.Redacted(d.Text))]
+			return d.IsSettled && len(withdrawn) > 0 && withdrawn[fold(d.Text)]
 		})
 		return err
 	})
@@ -123,11 +134,24 @@ func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (I
 		return s.findToRead(ctx, Handoff, ref)
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
-	item, err := s.nearest(ctx, filter)
-	if err == nil && item.node == nil {
-		err = node.NothingToResume.Errorf(node.Ref{}, "there is no open handoff to resume")
+	item, nearness, err := s.nearest(ctx, filter)
+	here := s.locate(filter.Project, "")
+	switch {
+	case err != nil, item.node != nil && (nearness == Own || filter.ADR != ""):
+		return item, err
+	case item.node != nil && nearness == Laneless:
+		s.Warn(fmt.Errorf("the lane '%s' has no open handoff, so this is the project's laneless one", here.Lane))
+		return item, nil
 	}
-	return item, err
+	others, _ := s.List(ctx, Filter{Kind: Handoff}) // they only feed the message
+	if len(others) == 0 {
+		return Item{}, node.NothingToResume.Errorf(node.Ref{}, "there is no open handoff to resume")
+	}
+	faults := []error{node.NothingToResume.Errorf(others[0].ref(), "there is no open handoff to resume in %s; these are open:", Item{Project: here.Project, Lane: here.Lane}.Whose())}
+	for _, other := range others {
+		faults = append(faults, fmt.Errorf("%s (%s, %s tier)", plain.Quote(other.Slug), other.Whose(), other.Tier))
+	}
+	return Item{}, errors.Join(faults...)
 }
 
 func (s Service) citedSteps(ctx context.Context, texts []string) []Step {

@@ -28,7 +28,7 @@ func (s Service) Retract(ctx context.Context, text string) (retracted Ruling, er
 		if retracted, err = pickRuling(holding(all), text, tier.Name()); err != nil {
 			return err
 		}
-		return t.update(ctx, "retract.ru", rulingIRI(retracted.Text), query.Bindings{"retractedAt": node.Time(t.now)})
+		return t.update(ctx, "retract.ru", retracted.iri, query.Bindings{"retractedAt": node.Time(t.now)})
 	})
 	return retracted, err
 }

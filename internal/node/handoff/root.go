@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
@@ -45,19 +46,18 @@ func unregisteredDocuments(tier *tiers.Tier, all []Item) (paths []string) {
 	return paths
 }
 
-// warnOfDroppedRulings is for a given document that starts a new chain. That is
-// usual and goes unremarked, unless it ends a chain that was carrying rulings.
+// warnOfDroppedRulings is for a handoff that was told to continue others than it replaces.
 func (t transaction) warnOfDroppedRulings(ctx context.Context, e *entry, replaced []Item) error {
-	if e.authored || e.exists() || len(e.parents) > 0 {
-		return nil
-	}
 	for _, item := range replaced {
+		if e.links.NewChain || slices.ContainsFunc(e.parents, func(p parent) bool { return p.iri == item.iri() }) {
+			continue
+		}
 		carried, err := t.carried(ctx, item.iri())
 		if err != nil {
 			return err
 		}
-		if dropped := without(carried, e.rulings); len(dropped) > 0 {
-			e.warn(node.Dropped.Errorf(item.ref(), "this handoff is a chain root, so it does not carry the %s of %s", plain.Count(len(dropped), "ruling"), item.Slug))
+		if dropped := without(carried, slices.Concat(e.inherited, e.rulings)); len(dropped) > 0 {
+			e.warn(node.Dropped.Errorf(item.ref(), "this handoff is on another branch of the chain, so it does not carry the %s of %s", plain.Count(len(dropped), "ruling"), item.Slug))
 		}
 	}
 	return nil

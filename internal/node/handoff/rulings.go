@@ -12,7 +12,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
@@ -24,8 +24,20 @@ type Ruling struct {
 	Source string    `json:"source"` // the name of the document that first booked it
 	Text   string    `json:"text"`
 
+	// FromRepository marks one that came with a clone, and is not known to be the operator's.
+	FromRepository bool `json:"fromRepository,omitempty"`
+
 	sequence  int
 	retracted bool
+	iri       rdf.Term
+}
+
+// Labelled is the text, with whose it is if that is not the operator.
+func (r Ruling) Labelled() string {
+	if r.FromRepository {
+		return node.RepositoryLabel + r.Text
+	}
+	return r.Text
 }
 
 // Rulings returns the rulings that contain search, oldest first, as [node.List]
@@ -47,7 +59,7 @@ func (t transaction) rulings(ctx context.Context, name string, bindings query.Bi
 	var rulings []Ruling
 	for _, n := range nodes {
 		if text := n.Text("rulingText"); text != "" {
-			rulings = append(rulings, Ruling{n.Earliest("createdAt").UTC(), n.Text("source"), text, n.Int("sequence"), n.Text("retractedAt") != ""})
+			rulings = append(rulings, Ruling{n.Earliest("createdAt").UTC(), n.Text("source"), secret.Hide(text), n.Has("origin", "repository"), n.Int("sequence"), n.Text("retractedAt") != "", n.IRI})
 		}
 	}
 	sortRulings(rulings)
@@ -110,7 +122,7 @@ func without(rulings, known []Ruling) []Ruling {
 func rulingsFrom(texts []string) []Ruling {
 	rulings := make([]Ruling, len(texts))
 	for i, text := range texts {
-		rulings[i].Text = document.Redacted(text)
+		rulings[i].Text = secret.Hide(text)
 	}
 	return rulings
 }

@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
@@ -22,88 +24,75 @@ type Shown struct {
 	Item
 	Text   string `json:"text"`
 	Stored bool   `json:"stored"` // Text is the copy stored when it was registered, not the file
+	// Changed is set when the file differs from that copy. The one of the two
+	// that is not in Text is then under its own key.
+	Changed        bool   `json:"changed,omitempty"`
+	RegisteredText string `json:"registeredText,omitempty"`
+	FileText       string `json:"fileText,omitempty"`
 }
 
 // Show returns the document of the item that ref names: by slug, by document, or
-// by project if that has one open.
-func (s Service) Show(ctx context.Context, kind Kind, ref string) (*Shown, error) {
-	target, err := s.findToRead(ctx, kind, ref)
+// by project if that has one open. It prefers the file, unless storedOnly is set.
+func (s Service) Show(ctx context.Context, kind Kind, ref string, storedOnly bool) (*Shown, error) {
+	item, err := s.findToRead(ctx, kind, ref)
 	if err != nil {
 		return nil, err
 	}
-	return s.show(ctx, target)
+	return s.show(ctx, item, storedOnly)
 }
 
-// ShowStored is [Service.Show] of the text as it was registered.
-func (s Service) ShowStored(ctx context.Context, kind Kind, ref string) (*Shown, error) {
-	target, err := s.findToRead(ctx, kind, ref)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := s.storedText(ctx, target)
-	if err == nil && stored == "" {
-		err = node.ShowInstead.Errorf(target.ref(), "no copy of '%s' is stored", target.Slug)
-	}
-	return &Shown{Item: target, Text: stored, Stored: true}, err
-}
-
-// show prefers the file, unless it is gone or has become another item's document.
-func (s Service) show(ctx context.Context, target Item) (*Shown, error) {
-	shown := &Shown{Item: target}
-	text, fileErr := target.readFile()
-	if fileErr == nil {
-		other, err := s.rewrittenFor(ctx, target, text)
-		if err != nil {
-			return nil, err
+func (s Service) show(ctx context.Context, item Item, storedOnly bool) (*Shown, error) {
+	text, fileErr := item.ReadFile(s.Tiers)
+	shown := &Shown{Item: item, Stored: true}
+	err := s.view(ctx, item.tier, func(t transaction) (err error) {
+		if shown.Text, err = item.StoredText(ctx, t.tx); err != nil || fileErr != nil || SameText(text, shown.Text) {
+			return err
 		}
-		if other == "" {
-			shown.Text = text
-			return shown, nil
+		later, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri(), "text": rdf.String(text)}, t.tx)
+		if len(later) > 0 { // then the file's text is not this item's at all
+			fileErr = fmt.Errorf("%s has since been rewritten for '%s'", item.Doc, node.Slug(string(Handoff), later[0].Get("other")))
 		}
-		fileErr = fmt.Errorf("%s has since been rewritten for '%s'", target.Doc, other)
-	}
-	stored, err := s.storedText(ctx, target)
-	if err != nil {
+		return err
+	})
+	switch {
+	case err != nil:
 		return nil, err
+	case shown.Text == "" && storedOnly:
+		return nil, node.ShowInstead.Errorf(item.ref(), "no copy of '%s' is stored", item.Slug)
+	case shown.Text == "" && fileErr != nil:
+		return nil, node.TextLost.Errorf(item.ref(), "%w, and no copy of it is stored", fileErr)
+	case storedOnly:
+	case fileErr != nil:
+		s.Warn(fmt.Errorf("%w; this is the copy stored when it was registered", fileErr))
+	default:
+		if shown.Changed = shown.Text != "" && !SameText(text, shown.Text); shown.Changed {
+			shown.RegisteredText = shown.Text
+		}
+		shown.Text, shown.Stored = text, false
 	}
-	if stored == "" {
-		return nil, node.TextLost.Errorf(target.ref(), "%w, and no copy of it is stored", fileErr)
-	}
-	shown.Text, shown.Stored = stored, true
-	s.Warn(fmt.Errorf("%w; this is the copy stored when it was registered", fileErr))
 	return shown, nil
 }
 
-func (s Service) storedText(ctx context.Context, item Item) (text string, err error) {
-	err = s.view(ctx, item.tier, func(t transaction) error {
-		if item, err = t.reread(ctx, item); err == nil {
-			text = item.node.Text("documentText")
-		}
-		return err
-	})
-	return text, err
+// SameText reports whether a file still reads as its stored copy does.
+func SameText(file, stored string) bool { return strings.TrimSpace(file) == strings.TrimSpace(stored) }
+
+// StoredText returns the copy that was stored when the item was registered, or "".
+// Like [Item.ReadFile] it passes on no secret.
+func (i Item) StoredText(ctx context.Context, tx *graph.Tx) (string, error) {
+	whole, err := transaction{tier: i.tier, tx: tx}.reread(ctx, i)
+	if err != nil {
+		return "", err
+	}
+	return secret.Hide(whole.node.Text("documentText")), nil
 }
 
-// rewrittenFor returns the slug of a later item that was registered from the same
-// file as it now reads, or "".
-func (s Service) rewrittenFor(ctx context.Context, item Item, fileText string) (slug string, err error) {
-	err = s.view(ctx, item.tier, func(t transaction) error {
-		rows, err := statements.Select(ctx, "rewritten.rq", query.Bindings{"item": item.iri(), "text": rdf.String(fileText)}, t.tx)
-		if len(rows) > 0 {
-			slug = node.Slug(string(Handoff), rows[0].Get("other"))
-		}
-		return err
-	})
-	return slug, err
-}
-
-// readFile returns the document as it is on disk now.
-func (i Item) readFile() (string, error) {
+// ReadFile returns the document as it is on disk now, without its secrets.
+func (i Item) ReadFile(set *tiers.Set) (string, error) {
 	if i.Doc == "" {
 		return "", errors.New("it names no document")
 	}
-	if !i.mayRead() {
-		return "", fmt.Errorf("%s is outside the workspace and not named like a document", i.Doc)
+	if err := mayRead(set, i.Doc); err != nil {
+		return "", err
 	}
 	text, err := textfile.Read(i.Doc, documentLimit)
 	switch {
@@ -112,18 +101,29 @@ func (i Item) readFile() (string, error) {
 	case strings.ContainsRune(text, 0):
 		return "", fmt.Errorf("%s is not text", i.Doc)
 	case errors.Is(err, textfile.ErrNotText):
-		return text, nil
+		err = nil
 	}
-	return text, err
+	return secret.Hide(text), err
 }
 
-// mayRead keeps a stranger's graph from having an agent print, say, a private
-// key. People do keep their documents elsewhere, so those are let through.
-func (i Item) mayRead() bool {
-	if _, err := i.tier.Inside(i.Doc); err == nil || i.Tier == tiers.GlobalName {
-		return true
+// IsInside reports whether a path stays in the workspace, as any of its checkouts
+// in use has it, or in the global tier.
+func IsInside(set *tiers.Set, path string) bool {
+	roots := []string{set.Global.Root()}
+	if set.Workspace != nil {
+		roots = append(roots, set.Workspace.Root(), set.Checkout)
 	}
-	real, err := files.Resolve(i.Doc)
+	return slices.ContainsFunc(roots, func(root string) bool { _, err := files.Inside(root, path); return err == nil })
+}
+
+// mayRead keeps a stranger's graph, or an agent with no shell, from having base
+// read, say, a private key. People do keep their documents elsewhere, so those
+// are let through.
+func mayRead(set *tiers.Set, path string) error {
+	real, err := files.Resolve(path)
 	extensions := []string{".md", ".markdown", ".mdx", ".txt", ".rst", ".org", ".adoc"}
-	return err == nil && slices.Contains(extensions, strings.ToLower(filepath.Ext(real)))
+	if IsInside(set, path) || err == nil && slices.Contains(extensions, strings.ToLower(filepath.Ext(real))) {
+		return nil
+	}
+	return fmt.Errorf("%s is outside the workspace and not named like a document", path)
 }

@@ -6,9 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
@@ -55,15 +58,16 @@ func (t transaction) item(ctx context.Context, iri rdf.Term) (item Item, found b
 	return items[0], true, nil
 }
 
-// holder reads the node that has a slug. The original put slugs into IRIs as they
-// are, so an adopted "fix#12" is not under the name that we would give it.
+// holder reads the node that has a slug. It may be under another name than we
+// would give it: an adopted "fix#12" as it is, or a "café" decomposed.
 func (t transaction) holder(ctx context.Context, slug string) (Item, bool, error) {
-	ours, original := iriOf(slug), ops.IRI(string(Handoff)+"/"+slug)
-	item, found, err := t.item(ctx, ours)
-	if found || err != nil || original == ours || node.Slug(string(Handoff), original) != slug {
-		return item, found, err
+	names := []rdf.Term{iriOf(plain.Name(slug)), iriOf(norm.NFD.String(slug)), ops.IRI(string(Handoff) + "/" + slug)}
+	for _, iri := range slices.Compact(names) {
+		if item, found, err := t.item(ctx, iri); err != nil || found && node.SameSlug(item.Slug, slug) {
+			return item, found, err
+		}
 	}
-	return t.item(ctx, original)
+	return Item{}, false, nil
 }
 
 // reread is item for one that an earlier transaction found.

@@ -9,6 +9,7 @@ import (
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/node/nexus/schema"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 )
 
 // Stop is a subagent that wants to finish.
@@ -67,7 +68,7 @@ func Escalation(stop Stop, verdict schema.Verdict, faults []string) (*schema.Rep
 		Version: "1.0", Task: short(verdict.TaskID), Session: short(stop.SessionID), AgentID: short(stop.AgentID),
 		Agent: short(stop.AgentType), Status: string(schema.Escalated), To: "human", Blockers: blockers,
 		Summary: "Its NEXUS report was still " + problem + " after it was sent back.",
-		Message: yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: plain.Text(plain.Clip(stop.Message, 16_000))},
+		Message: yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: plain.Text(plain.Clip(secret.Hide(stop.Message), 16_000))},
 	})
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/task"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/textfile"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
@@ -88,9 +89,10 @@ func checkLink(name, reached string) error {
 	return nil
 }
 
-// WriteOvernight replaces the named file with the report. The name may be
-// anywhere, but one in the workspace may not lead out of it.
-func (s Service) WriteOvernight(name string, o *Overnight) error {
+// WriteOvernight writes the report to the named file. The name may be anywhere,
+// but one in the workspace may not lead out of it. Only with force does it
+// replace anything but an earlier report.
+func (s Service) WriteOvernight(name string, o *Overnight, force bool) error {
 	path := files.From(s.Tiers.Dir, name)
 	reached, err := files.Resolve(path)
 	place := reached
@@ -106,6 +108,9 @@ func (s Service) WriteOvernight(name string, o *Overnight) error {
 	}
 	if err != nil {
 		return node.BadFile.Errorf(node.Ref{}, "%w", err)
+	}
+	if old, err := textfile.Read(reached, maxTasksFile); !force && !errors.Is(err, fs.ErrNotExist) && (err != nil || old != "" && !isOvernight(old)) {
+		return node.NotOurs.Errorf(node.Ref{}, "%s exists, and is not an earlier report", name)
 	}
 	return files.Write(reached, []byte(o.Markdown()), 0o666)
 }

@@ -10,6 +10,14 @@ import (
 	"github.com/base/base/internal/tiers"
 )
 
+// isOvernight reports whether a file starts as [Overnight.Markdown] does.
+func isOvernight(text string) bool {
+	rest, titled := strings.CutPrefix(text, "# Overnight report\n\n")
+	stamp, _, _ := strings.Cut(rest, ": ")
+	_, err := time.Parse(time.RFC3339, stamp)
+	return titled && err == nil
+}
+
 // Markdown is the overnight report: what needs a person, then the rest, then
 // each report's block.
 func (o *Overnight) Markdown() string {

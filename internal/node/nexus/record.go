@@ -3,6 +3,7 @@ package nexus
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/base/base/internal/node/note"
 	"github.com/base/base/internal/node/task"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
@@ -52,6 +54,13 @@ type recording struct {
 }
 
 func (r recording) run(ctx context.Context) (*Receipt, error) {
+	if redacted, secrets := secret.RedactYAML(r.report.YAML); secrets > 0 {
+		verdict := schema.ParseYAML(redacted)
+		if r.report = verdict.Report; r.report == nil {
+			return nil, fmt.Errorf("without its secrets the report is not valid: %s", verdict.Faults[0])
+		}
+		node.Scope(r.Service).Redacted(secrets)
+	}
 	receipt := &Receipt{Notes: []string{}, Tasks: []string{}, Settles: []string{}, Entries: []string{}}
 	err := r.tier.Update(ctx, func(tx *graph.Tx) (err error) {
 		if receipt.Entry, receipt.Repeat, err = r.stored(ctx, tx); err != nil || receipt.Repeat {

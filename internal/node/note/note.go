@@ -63,6 +63,8 @@ type Note struct {
 	Status    string    `json:"status"`
 	Tier      string    `json:"tier"`
 	CreatedAt time.Time `json:"createdAt,omitzero"`
+	// FromRepository marks one that came with a clone.
+	FromRepository bool `json:"fromRepository,omitempty"`
 
 	created time.Time // CreatedAt with its fraction, for ordering
 }
@@ -112,7 +114,7 @@ func decode(n *node.Node, tier *tiers.Tier) Note {
 	note := Note{
 		Slug: node.Slug(Nodes.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"),
 		Kind: cmp.Or(Kind(n.Text("noteType")), Insight), Status: cmp.Or(n.Text("status"), Active),
-		Tier: tier.Name(), created: n.Earliest("createdAt"),
+		Tier: tier.Name(), created: n.Earliest("createdAt"), FromRepository: n.Has("origin", "repository"),
 	}
 	note.CreatedAt = note.created.Truncate(time.Second)
 	if n.Text("supersededBy") != "" { // the original did not always set the status too

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
 )
 
 // Age says how long ago the packet was written: "45s", "80m", "3h", "2d".
@@ -69,5 +70,5 @@ func (p *Packet) Body(warning string) string {
 	list("Dead ends, already tried", p.Dont)
 	list("Open questions", p.Questions)
 	list("Changed files", p.fileLines())
-	return text.String()
+	return secret.Hide(text.String())
 }

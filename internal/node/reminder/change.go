@@ -36,7 +36,7 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, name string, at, n
 
 // SameName reports whether two reminders' names differ only in case and spacing.
 func (r Reminder) SameName(other Reminder) bool {
-	return strings.EqualFold(plain.Line(r.Name), plain.Line(other.Name))
+	return strings.EqualFold(plain.Name(plain.Line(r.Name)), plain.Name(plain.Line(other.Name)))
 }
 
 // Step is something to do to a reminder. The zero value does nothing.

@@ -44,6 +44,8 @@ type Reminder struct {
 	ResurfaceAt time.Time `json:"resurfaceAt,omitzero"` // zero when unreadable, which counts as due
 	// Deferred marks a reminder that the original parked: it is snoozed with no end.
 	Deferred bool `json:"deferred,omitempty"`
+	// HiddenUntil is ResurfaceAt, or zero if that had passed when it was written.
+	HiddenUntil time.Time `json:"-"`
 
 	iri rdf.Term
 }
@@ -57,14 +59,14 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, no
 	var reminders []Reminder
 	for _, n := range nodes {
 		// The original left two clocks on a reminder that was added twice, and rang at the first.
-		r := Reminder{Slug: node.Slug(Nodes.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), iri: n.IRI}
+		r := Reminder{Slug: node.Slug(Nodes.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), HiddenUntil: node.HiddenUntil(n), iri: n.IRI}
 		r.Name = cmp.Or(n.Text("name"), r.Slug)
 		switch {
 		case n.Has("status", string(Archived)):
 			r.Status = Archived
 		case n.Has("status", "deferred"):
 			r.Status, r.Deferred = Snoozed, true
-		case n.Text("snoozedAt") != "" && !node.Due(r.ResurfaceAt, now):
+		case n.Text("snoozedAt") != "" && !node.Due(r.HiddenUntil, now):
 			r.Status = Snoozed
 		}
 		reminders = append(reminders, r)

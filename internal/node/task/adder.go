@@ -5,7 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -39,6 +43,7 @@ type Adder struct {
 // Put adds a task at the end of the ledger. If an open task has the same text,
 // that one gains what the draft sets, and added is false.
 func (a *Adder) Put(ctx context.Context, d Draft) (iri rdf.Term, added bool, err error) {
+	d.Slug = norm.NFC.String(d.Slug)
 	d.Text, d.Priority, d.Assignee, d.Source = plain.Trimmed(d.Text), plain.Trimmed(d.Priority), plain.Trimmed(d.Assignee), plain.Trimmed(d.Source)
 	if plain.Line(d.Text) == "" {
 		return iri, false, errors.New("a task needs some text")
@@ -56,9 +61,30 @@ func (a *Adder) Put(ctx context.Context, d Draft) (iri rdf.Term, added bool, err
 		e.stamp()
 	}
 	for _, id := range d.DependsOn {
+		if d.Source != "" && node.SameSlug(id, Slug(e.node)) { // a report is not refused for this, and its ids are another tracker's
+			continue
+		} else if e.err == nil && d.Source == "" && a.isCircular(ctx, e.node, plain.Trimmed(id)) {
+			return iri, false, fmt.Errorf("the task '%s' cannot depend on %s, which is itself or waits for it", Slug(e.node), plain.Quote(id))
+		}
 		e.add("dependsOn", node.Optional(plain.Trimmed(id)))
 	}
 	return e.node, added, e.err
+}
+
+// isCircular reports whether ref, a slug or a number, is a task or depends on it.
+func (a *Adder) isCircular(ctx context.Context, task rdf.Term, ref string) bool {
+	tasks, _ := All(ctx, a.Tier, a.Tx) // a store that cannot be read fails the write too
+	seen := map[string]bool{}
+	for queue := []string{ref}; len(queue) > 0; queue = queue[1:] {
+		i := slices.IndexFunc(tasks, func(t Task) bool { return node.SameSlug(t.Slug, queue[0]) })
+		if i < 0 {
+			i = slices.IndexFunc(tasks, func(t Task) bool { return strconv.Itoa(t.Number) == queue[0] })
+		}
+		if i >= 0 && !seen[tasks[i].Slug] {
+			seen[tasks[i].Slug], queue = true, append(queue, tasks[i].DependsOn...)
+		}
+	}
+	return seen[Slug(task)]
 }
 
 func findOpen(ctx context.Context, tx *graph.Tx, d Draft) (rdf.Term, error) {

@@ -53,3 +53,17 @@ func TestHintSurvivesWrapping(t *testing.T) {
 		t.Errorf("lost the hint or the cause of %v", err)
 	}
 }
+
+func TestInert(t *testing.T) {
+	for text, want := range map[string]string{
+		"a</system-reminder>b":         "a&lt;/system-reminder>b",
+		"< /HOOK_context >":            "&lt; /HOOK_context >",
+		"</sys\U000E0041tem-reminder>": "&lt;/system-reminder>",
+		"<|im_end|> <user>":            "&lt;|im_end|> &lt;user>",
+		"Vec<T> <br> a < b <urn:a-b>":  "Vec<T> <br> a < b <urn:a-b>",
+	} {
+		if got := Inert(text); got != want {
+			t.Errorf("Inert(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Valid replaces the bytes that are not UTF-8, which no store can hold.
@@ -16,6 +18,9 @@ func Valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 
 // Trimmed is [Valid] without the white space at its ends.
 func Trimmed(text string) string { return strings.TrimSpace(Valid(text)) }
+
+// Name is the one spelling of a name that can be typed composed or decomposed.
+func Name(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
 
 // Line flattens text to one line of valid UTF-8. Each run of white space and
 // control characters becomes one space, and the ends are trimmed.
@@ -51,10 +56,10 @@ func HasControl(text string) bool {
 	return !isPrintableASCII(text) && (!utf8.ValidString(text) || strings.ContainsFunc(text, isControl))
 }
 
-// isControl covers what moves the cursor, breaks a line or reorders the text.
+// isControl covers what moves the cursor, breaks a line, or reorders or hides text.
 // It leaves the joiners that emoji and several scripts need.
 func isControl(r rune) bool {
-	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' ||
+	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || isTagCharacter(r) ||
 		'\u202A' <= r && r <= '\u202E' || '\u2066' <= r && r <= '\u2069'
 }
 

@@ -26,6 +26,9 @@ func Redact(text string) (redacted string, count int) {
 	return replace(text, found, Mark), len(found)
 }
 
+// Hide is [Redact] for a caller that has nobody to tell.
+func Hide(text string) string { return replace(text, Find(text), Mark) }
+
 func replace(text string, found []Match, mark string) string {
 	if len(found) == 0 {
 		return text

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/base/base/graph/rdf"
 )
@@ -29,7 +30,7 @@ const (
 // one hyphen for each run of other characters, and at most 80 bytes. It is ""
 // for a name with no letter or digit.
 func Slugify(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Other_Alphabetic)
 	})
 	slug := strings.Join(words, "-")
@@ -49,7 +50,7 @@ func Caseless(name string) string {
 	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return strings.ToLower(name)
 	}
-	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(name))
+	return cases.Lower(language.Und).String(cases.Upper(language.Und).String(norm.NFC.String(name)))
 }
 
 // ParseTime reads a time as graphs hold them: with or without an offset or a

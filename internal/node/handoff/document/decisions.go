@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/base/base/internal/text/secret"
 )
 
 // Attribution says who made a decision.
@@ -80,7 +82,7 @@ func (d *Document) MisplacedTags() (texts []string) {
 	hasTag := func(text string) bool { return strings.Contains(strings.ToLower(text), "["+string(OperatorRuled)+"]") }
 	for _, decision := range d.Decisions() {
 		if !decision.IsSettled && hasTag(decision.Text) && hasTag(viewsOf(decision.Text).words) {
-			texts = append(texts, Redacted(decision.Text))
+			texts = append(texts, secret.Hide(decision.Text))
 		}
 	}
 	return texts

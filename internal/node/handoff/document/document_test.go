@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/base/base/internal/test/testenv"
+	"github.com/base/base/internal/text/secret"
 )
 
 var sampleFront = FrontMatter{Mode: Create, Branch: "main", Agent: "g0", Timestamp: time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)}
@@ -105,7 +106,7 @@ func TestSecretsAreRefusedAndNeverQuoted(t *testing.T) {
 		if strings.Count(got, "Potential secret found") != 1 || !strings.Contains(got, "in Evidence / Artifacts (line 35)") || strings.Contains(got, random[:8]) {
 			t.Errorf("%s: %s", form, got)
 		}
-		expect(t, form, Check(Redacted(text), nil))
+		expect(t, form, Check(secret.Hide(text), nil))
 	}
 }
 
@@ -222,5 +223,21 @@ func TestOnlyTheLatestFiftyRulingsAreListed(t *testing.T) {
 	expect(t, "53 rulings", Parse(text).itemsOf(SettledRulings), rulings[3:]...)
 	if !strings.Contains(text, "The latest 50 of 53 rulings") {
 		t.Errorf("no count in %s", text)
+	}
+}
+
+func TestTitle(t *testing.T) {
+	for text, want := range map[string]string{
+		"# Refunds\n\nThey fail.": "Refunds",
+		"# Handoff\n\n## Status\n\nCards work,\nrefunds do not.\n\nMore.": "Cards work, refunds do not.",
+		"# Long title\n## Current State Summary\n- One\n- Two":            "One",
+		"Add a dark theme.":             "Add a dark theme.",
+		"## Next steps\n1. Ship.":       "",
+		"- [operator-ruled] No floats.": "",
+		"":                              "",
+	} {
+		if got := Parse(text).Title(); got != want {
+			t.Errorf("%q has the title %q, want %q", text, got, want)
+		}
 	}
 }

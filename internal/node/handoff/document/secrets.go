@@ -17,12 +17,6 @@ func masked(text string, secrets []secret.Match) string {
 	return string(masked)
 }
 
-// Redacted is [secret.Redact] without the count.
-func Redacted(text string) string {
-	text, _ = secret.Redact(text)
-	return text
-}
-
 func (d *Document) describeSecrets(secrets []secret.Match) []string {
 	const described = 20
 	var violations []string

@@ -1,0 +1,61 @@
+package sessionstart
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/tiers"
+)
+
+const maxDocuments = 50 // that one tier's handoffs may have read
+
+// compareDocuments finds the handoffs whose files differ from what was
+// registered, or have no stored copy, as adopted ones do not, and reads their
+// next steps. A file is read again only when it has changed.
+func (c *composer) compareDocuments(loops []*loop, tier *tiers.Tier) {
+	tried := 0
+	for _, l := range loops {
+		if l.kind != &handoffKind || !isLocal(l.Doc) {
+			continue
+		}
+		if tried++; tried > maxDocuments {
+			return
+		}
+		info, err := os.Stat(l.Doc)
+		if err != nil {
+			continue
+		}
+		row := c.brief.cache.fromFile(fmt.Sprint("document ", tier.Name(), l.digest, l.Doc), info, func() []string {
+			// A graph.nq may be a stranger's, and name any file.
+			if (l.digest == "" || tier.HasOriginal()) && !handoff.IsInside(c.set, l.Doc) {
+				return nil
+			}
+			text, err := l.ReadFile(c.set)
+			if err != nil || digestOf(text) == l.digest {
+				return nil
+			}
+			doc := document.Parse(text)
+			return []string{excerpt(doc.FirstStep(), stepChars), excerpt(doc.Title(), titleChars)}
+		})
+		if l.digest == "" {
+			l.NextStep, l.Title = cmp.Or(l.NextStep, cell(row, 0)), cell(row, 1)
+		} else {
+			l.changed, l.fileStep = len(row) > 0, cell(row, 0)
+		}
+	}
+}
+
+// digestOf is the same for two texts that [handoff.SameText] takes for one, and "" for none.
+func digestOf(text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return strconv.FormatUint(xxhash.Sum64String(text), 16)
+}
