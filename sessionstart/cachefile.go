@@ -2,10 +2,7 @@ package sessionstart
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
-	"os"
-	"path/filepath"
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/tiers"
@@ -18,55 +15,17 @@ type table [][]string
 
 // cacheFolder holds files of named tables, whose loss or damage costs only
 // time, or one signal shown twice.
-type cacheFolder string
+type cacheFolder struct{ files.Cache }
 
-func cacheFolderOf(tier *tiers.Tier) cacheFolder {
-	dir := tier.Dir()
-	// As with its store, a tier's folder may be a link to another of that name.
-	if target, err := filepath.EvalSymlinks(dir); err == nil && filepath.Base(target) == filepath.Base(dir) {
-		dir = target
-	}
-	return cacheFolder(filepath.Join(dir, "cache"))
-}
-
-// isPlain reports whether neither the folder nor its parent is a link, as
-// they could be in a stranger's repository.
-func (f cacheFolder) isPlain() bool {
-	return isFolder(string(f)) && isFolder(filepath.Dir(string(f)))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}
+func cacheFolderOf(tier *tiers.Tier) cacheFolder { return cacheFolder{files.CacheIn(tier.Dir())} }
 
 // read returns a file's tables, and none if it is missing or damaged.
 func (f cacheFolder) read(name string) map[string]table {
-	path := filepath.Join(string(f), name)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !f.isPlain() {
-		return nil
-	}
-	data, err := files.Read(path, maxCacheFile)
-	if err != nil {
-		return nil
-	}
-	return decodeTables(data)
+	return decodeTables(f.Read(name, maxCacheFile))
 }
 
 func (f cacheFolder) write(name string, tables map[string]table) error {
-	if isFolder(filepath.Dir(string(f))) {
-		_ = os.Mkdir(string(f), 0o700) // isPlain has the last word
-	}
-	if !f.isPlain() {
-		return fmt.Errorf("cannot keep a cache in %s", f)
-	}
-	if ignore := filepath.Join(string(f), ".gitignore"); !files.IsRegular(ignore) {
-		if err := files.WriteCache(ignore, []byte("*\n")); err != nil {
-			return err
-		}
-	}
-	files.Sweep(string(f), false)
-	return files.WriteCache(filepath.Join(string(f), name), encodeTables(tables))
+	return f.Write(name, encodeTables(tables))
 }
 
 // encodeTables writes each list and each text after its length, then a checksum.
