@@ -11,7 +11,7 @@ var (
 	ErrDamaged = pages.ErrDamaged
 	// ErrNewerFormat means that a later release wrote the store. It is left untouched.
 	ErrNewerFormat = pages.ErrNewerFormat
-	// ErrClosed means that [Store.Close] has been called.
+	// ErrClosed means that [Store.Close] or [Snapshot.Close] has been called.
 	ErrClosed = storage.ErrClosed
 )
 

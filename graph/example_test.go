@@ -66,3 +66,64 @@ func ExampleBatch() {
 	}
 	// Output: 2 quads
 }
+
+// planets returns a store with two quads in the graph <urn:sky>.
+func planets() *graph.Store {
+	store, is, sky := graph.InMemory(), rdf.IRI(rdf.RDFType), rdf.IRI("urn:sky")
+	err := store.Update(context.Background(), func(tx *graph.Tx) error {
+		return tx.Add(
+			rdf.Quad{Subject: rdf.IRI("urn:mars"), Predicate: is, Object: rdf.IRI("urn:Planet"), Graph: sky},
+			rdf.Quad{Subject: rdf.IRI("urn:venus"), Predicate: is, Object: rdf.IRI("urn:Planet"), Graph: sky})
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return store
+}
+
+func ExampleTx_Count() {
+	err := planets().View(func(tx *graph.Tx) error {
+		count, err := tx.Count(graph.Pattern{Graph: rdf.IRI("urn:sky")})
+		fmt.Println(count)
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: 2
+}
+
+func ExampleTx_DropGraph() {
+	err := planets().Update(context.Background(), func(tx *graph.Tx) error {
+		if err := tx.DropGraph(rdf.IRI("urn:sky")); err != nil {
+			return err
+		}
+		names, err := tx.Graphs()
+		fmt.Println(tx.Len(), names)
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: 0 []
+}
+
+func ExampleStore_Snapshot() {
+	store := planets()
+	before, err := store.Snapshot()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = before.Close() }()
+	if err := store.Update(context.Background(), func(tx *graph.Tx) error { return tx.DropGraph(rdf.IRI("urn:sky")) }); err != nil {
+		log.Fatal(err)
+	}
+	err = before.View(func(tx *graph.Tx) error {
+		fmt.Println(tx.Len())
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: 2
+}

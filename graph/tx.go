@@ -1,14 +1,16 @@
 package graph
 
 import (
+	"errors"
 	"iter"
+	"slices"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
 )
 
 // Tx is a transaction: one version of the store, with its own writes on top. It
-// is for one goroutine, and valid only inside [Store.View] or [Store.Update].
+// is for one goroutine, and valid only inside the View or Update that made it.
 // The terms that it returns stay valid for good.
 type Tx storage.Tx
 
@@ -21,11 +23,21 @@ type Pattern struct {
 	DefaultGraph bool
 }
 
+func (p Pattern) quad() rdf.Quad {
+	return rdf.Quad{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object, Graph: p.Graph}
+}
+
 // Match yields the quads that fit a pattern, in no stated order. An error is
 // the last item. Writing to tx inside the loop is an error.
 func (tx *Tx) Match(p Pattern) iter.Seq2[rdf.Quad, error] {
-	pattern := rdf.Quad{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object, Graph: p.Graph}
-	return tx.ids().Quads(tx.ids().Match(pattern, p.DefaultGraph))
+	return tx.ids().Quads(tx.ids().Match(p.quad(), p.DefaultGraph))
+}
+
+// Count returns how many quads fit a pattern. The size of a graph, like most
+// counts, comes from an index without reading the quads.
+func (tx *Tx) Count(p Pattern) (int, error) {
+	count := tx.ids().Count(p.quad(), p.DefaultGraph)
+	return count, tx.ids().Err()
 }
 
 // Has reports whether there is a quad that fits a pattern.
@@ -86,6 +98,21 @@ func (tx *Tx) Remove(quads ...rdf.Quad) error {
 		if known {
 			ids.Delete(key)
 		}
+	}
+	return ids.Err()
+}
+
+// DropGraph deletes a named graph with its quads. One that is not there is no error.
+func (tx *Tx) DropGraph(name rdf.Term) error {
+	if name.IsZero() {
+		return errors.New("DropGraph needs the name of a graph: the default graph cannot be dropped")
+	}
+	ids := tx.ids()
+	if id, known := ids.Lookup(name); known {
+		for _, key := range slices.Collect(ids.Match(rdf.Quad{Graph: name}, false)) {
+			ids.Delete(key)
+		}
+		ids.DropGraph(id)
 	}
 	return ids.Err()
 }

@@ -2,8 +2,10 @@ package query_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -96,4 +98,58 @@ func ExampleUpdate_Run() {
 		return nil
 	}))
 	// Output: 1 1
+}
+
+// printAnswer prints the values of each solution of a query on the library.
+func printAnswer(text string, o query.Options) {
+	q, err := query.Prepare(text, o)
+	check(err)
+	check(library().View(func(tx *graph.Tx) error {
+		for solution, err := range q.Select(context.Background(), query.RunOptions{}, tx) {
+			if err != nil {
+				return err
+			}
+			fmt.Println(solution.Get("answer").Value())
+		}
+		return nil
+	}))
+}
+
+func ExampleFunction() {
+	century := func(_ context.Context, arguments []rdf.Term) (rdf.Term, error) {
+		if len(arguments) != 1 {
+			return rdf.Term{}, errors.New("it takes one year")
+		}
+		year, err := arguments[0].Int64()
+		return rdf.Integer((year + 99) / 100), err
+	}
+	printAnswer(`SELECT (:century(?year) AS ?answer) { :ulysses :year ?year }`, query.Options{
+		Prefixes: options.Prefixes, Functions: map[string]query.Function{"http://example.org/century": century},
+	})
+	// Output: 20
+}
+
+// median is a [query.Aggregate] of numbers.
+type median []float64
+
+func (m *median) Add(value rdf.Term) error {
+	number, err := value.Float64()
+	*m = append(*m, number)
+	return err
+}
+
+func (m *median) Result() (rdf.Term, error) {
+	if len(*m) == 0 {
+		return rdf.Term{}, nil
+	}
+	slices.Sort(*m)
+	return rdf.Double((*m)[len(*m)/2]), nil
+}
+
+func ExampleAggregate() {
+	printAnswer(`SELECT (:median(?year) AS ?answer) { ?book :year ?year }`, query.Options{
+		Prefixes:   options.Prefixes,
+		Aggregates: map[string]func() query.Aggregate{"http://example.org/median": func() query.Aggregate { return new(median) }},
+	})
+	// Output: 1.897E3
 }

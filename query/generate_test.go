@@ -34,11 +34,21 @@ func (g *generator) graph() string     { return g.pick(":g1", ":g2") }
 func (g *generator) absent() string    { return g.pick(":absent", `"z"`, "7") }
 
 func (g *generator) term() string {
-	return g.either(g.resource, g.resource, g.resource, g.literal, g.absent)
+	return g.either(g.resource, g.resource, g.resource, g.literal, g.absent, g.tripleTerm)
+}
+
+func (g *generator) tripleTerm() string {
+	return "<<( " + g.pick(":n1", ":n2") + " :p " + g.pick(":n1", ":n2", "1", "01", `"y"@en`, "<<( :n1 :q :n2 )>>") + " )>>"
+}
+
+func (g *generator) triplePattern() string {
+	nested := func() string { return "<<( " + g.variable() + " :q " + g.variable() + " )>>" }
+	return "<<( " + g.either(g.variable, g.variable, g.resource) + " " + g.pick(":p", ":p", g.variable()) + " " +
+		g.either(g.variable, g.variable, g.variable, g.resource, g.literal, nested) + " )>>"
 }
 
 func (g *generator) quad() string {
-	triple := g.resource() + " " + g.predicate() + " " + g.either(g.resource, g.resource, g.literal) + " ."
+	triple := g.resource() + " " + g.predicate() + " " + g.either(g.resource, g.resource, g.resource, g.literal, g.tripleTerm) + " ."
 	return g.pick(triple, "GRAPH "+g.graph()+" { "+triple+" }")
 }
 
@@ -46,7 +56,7 @@ func (g *generator) triple() string {
 	path := func() string { return g.path(2) }
 	return g.either(g.variable, g.variable, g.variable, g.resource) + " " +
 		g.either(g.predicate, g.predicate, g.predicate, g.predicate, g.predicate, path, path, g.variable) + " " +
-		g.either(g.variable, g.variable, g.variable, g.variable, g.term) + " ."
+		g.either(g.variable, g.variable, g.variable, g.variable, g.variable, g.term, g.triplePattern) + " ."
 }
 
 func (g *generator) path(depth int) string {
@@ -60,7 +70,9 @@ func (g *generator) path(depth int) string {
 func (g *generator) value(depth int) string {
 	v, w := g.variable(), g.variable()
 	condition := func() string { return g.condition(depth) }
-	computed := func() string { return g.pick(v+" + 1", "STR("+v+")", "COALESCE("+v+", "+w+")", "IRI(STR("+v+"))") }
+	computed := func() string {
+		return g.pick(v+" + 1", "STR("+v+")", "COALESCE("+v+", "+w+")", "IRI(STR("+v+"))", "OBJECT("+v+")", "<<( "+v+" :p "+w+" )>>")
+	}
 	return g.either(g.variable, g.term, computed, computed, condition)
 }
 
@@ -68,7 +80,7 @@ func (g *generator) condition(depth int) string {
 	v, w := g.variable(), g.variable()
 	simple := func() string {
 		return g.pick("BOUND("+v+")", "!BOUND("+v+")", v+" = "+w, v+" != "+w, "sameTerm("+v+", "+w+")", v+" = "+g.term(),
-			v+" != "+g.term(), v+" IN ("+g.term()+", "+g.term()+")", v+" > 1", "isIRI("+v+")", "STR("+v+") = STR("+w+")")
+			v+" != "+g.term(), v+" IN ("+g.term()+", "+g.term()+")", v+" > 1", "isIRI("+v+")", "isTRIPLE("+v+")", "STR("+v+") = STR("+w+")")
 	}
 	if depth == 0 {
 		return simple()
@@ -99,9 +111,25 @@ func (g *generator) group(depth int) string {
 			func() string { return g.group(depth-1) + " UNION " + g.group(depth-1) },
 			func() string { return "FILTER(" + g.condition(depth) + ")" },
 			func() string { return "{ " + g.selection(depth-1, "") + " }" },
+			func() string { return g.lateral(depth - 1) },
+			func() string { return g.service(depth - 1) },
 			func() string { return g.bind(depth - 1) })
 	}
 	return "{ " + g.repeat(g.IntN(2), 3, " ", element) + " }"
+}
+
+// lateral tries until the right side assigns no variable that the left could have.
+func (g *generator) lateral(depth int) string {
+	for {
+		right := g.pick(g.group(depth), "{ "+g.selection(depth, "")+" }")
+		if _, err := Prepare("ASK { ?a ?b ?c . ?d ?g ?n LATERAL "+right+" }", testOptions); err == nil {
+			return "LATERAL " + right
+		}
+	}
+}
+
+func (g *generator) service(depth int) string {
+	return g.pick("", "OPTIONAL ") + "{ SERVICE :far " + g.group(depth) + " }"
 }
 
 // bind assigns either a new variable, or a used one in a group of its own.
@@ -135,7 +163,7 @@ func (g *generator) query() string {
 	case 0:
 		return "ASK" + dataset + " " + g.group(depth)
 	case 1:
-		return "CONSTRUCT { ?a :made ?b . ?b ?c ?d }" + dataset + " WHERE " + g.group(depth)
+		return "CONSTRUCT { ?a :made ?b . ?b ?c ?d . ?a :says <<( ?b :p ?c )>> }" + dataset + " WHERE " + g.group(depth)
 	case 2, 3, 4, 5:
 		return "SELECT *" + dataset + " " + g.group(depth)
 	}

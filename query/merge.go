@@ -57,7 +57,7 @@ func (r *reach) term(n algebra.Node) rdf.Term {
 	if n.IsVar() {
 		n.Term = r.bindings[string(n.Var)]
 	}
-	if n.Term.Language() != "" {
+	if storage.HasLanguage(n.Term) {
 		return rdf.Term{}
 	}
 	return n.Term
@@ -72,6 +72,8 @@ func (r *reach) visit(p algebra.Pattern) bool {
 	case *algebra.Path:
 		anchored := !r.term(p.Subject).IsZero() || !r.term(p.Object).IsZero()
 		r.path(p.Path, anchored)
+	case *algebra.Service:
+		return false
 	}
 	return true
 }

@@ -27,6 +27,7 @@ func TestPlansTouchFewRows(t *testing.T) {
 	store := memoryStore(t, []string{
 		numbered(1000, `:n# a :Item ; :next :n+ ; :name "item #" ; :hub :centre ; :id # ; :ref 0# . `),
 		numbered(50, `:n# a :Loop ; :state "closed" . `), `:n77 a :Loop .`, numbered(200, `GRAPH :g# { :n# :link :n+ } `),
+		numbered(300, `:n# :next :n+ {| :by # |} . `),
 	})
 	view(t, store, func(tx *graph.Tx) {
 		for _, c := range []struct {
@@ -45,6 +46,11 @@ func TestPlansTouchFewRows(t *testing.T) {
 			{"so they do in an optional", `?a :name ?x OPTIONAL { ?b :name ?y BIND(LCASE(?y) AS ?x) }`, 1000},
 			{"a path visits only its start's graphs", `?a a :Loop GRAPH ?g { ?a :link* ?b }`, 153},
 			{"a filtered optional precedes growth", `?s a :Loop OPTIONAL { ?s :state ?x } ?s ?p ?o FILTER(!BOUND(?x))`, 51},
+			{"a triple term enters the index", `?s :name "item 5" ; :next ?o {| :by ?by |}`, 1},
+			{"so does its reifier", `<< ?s ?p ?o >> :by 5`, 1},
+			{"some of its parts join by hash", `?s a :Loop . << ?s ?p ?o >>`, 300},
+			{"so they do in exists", `?s a :Loop FILTER EXISTS { << ?s ?p ?o >> }`, 300},
+			{"lateral enters the index for each row", `?s a :Loop LATERAL { SELECT * { ?s ?p ?o } LIMIT 1 }`, 51},
 			{"a limit stops every loop", `{ SELECT * { ?s :hub ?h . ?t :hub ?h } LIMIT 3 }`, 3},
 			{"a path starts at its known end", `?s :next+ ?o . ?o :name "item 3"`, 3},
 		} {

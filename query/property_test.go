@@ -2,6 +2,7 @@ package query
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -31,9 +32,10 @@ func TestPlannerNeverChangesAnAnswer(t *testing.T) {
 	answered := 0
 	for seed := range *datasets {
 		g, quads := randomQuads(seed)
-		view(t, memoryStore(t, quads), func(tx *graph.Tx) {
+		far := memoryStore(t, quads)
+		view(t, far, func(tx *graph.Tx) {
 			for range queriesPerDataset {
-				text, o := g.query(), RunOptions{UnionDefaultGraph: g.IntN(2) == 0}
+				text, o := g.query(), RunOptions{UnionDefaultGraph: g.IntN(2) == 0, Service: endpoint(far, nil)}
 				if v := g.variable(); g.IntN(8) == 0 && strings.Contains(text, v) {
 					o.Bindings = Bindings{v[1:]: iri(g.resource()[1:])}
 				}
@@ -56,18 +58,36 @@ func TestPlannerNeverChangesAnAnswer(t *testing.T) {
 func TestSeveralStoresReadAsOne(t *testing.T) {
 	for seed := range *datasets {
 		g, quads := randomQuads(seed)
-		cut := len(quads) / 2
+		cut, far := len(quads)/2, memoryStore(t, quads)
 		view(t, memoryStore(t, quads), func(whole *graph.Tx) {
 			view(t, memoryStore(t, quads[:cut+1]), func(first *graph.Tx) {
 				view(t, memoryStore(t, quads[cut:]), func(second *graph.Tx) {
 					for range queriesPerDataset / 4 {
-						text, o := g.query(), RunOptions{UnionDefaultGraph: g.IntN(2) == 0}
+						text, o := g.query(), RunOptions{UnionDefaultGraph: g.IntN(2) == 0, Service: endpoint(far, nil)}
 						if got, want := answer(t, text, false, o, first, second), answer(t, text, false, o, whole); got != want {
 							t.Fatalf("seed %d, %+v\n%s\ntwo stores: %.500s\none store:  %.500s", seed, o, text, got, want)
 						}
 					}
 				})
 			})
+		})
+	}
+}
+
+// A SERVICE on a copy of the data must answer as its pattern does here, wherever it stands.
+func TestServiceAnswersAsTheSamePatternDoesLocally(t *testing.T) {
+	for seed := range *datasets {
+		g, quads := randomQuads(seed)
+		far := memoryStore(t, quads)
+		view(t, far, func(tx *graph.Tx) {
+			for range queriesPerDataset / 4 {
+				outer := "SELECT * { " + g.triple() + g.pick(" %s", " OPTIONAL { %s }", " MINUS { %s }", " { %s } UNION {}") + " " + g.triple() + " }"
+				inner, o := g.group(g.IntN(3)), RunOptions{Service: endpoint(far, nil)}
+				text := fmt.Sprintf(outer, "SERVICE :far "+inner)
+				if got, want := answer(t, text, false, o, tx), answer(t, fmt.Sprintf(outer, inner), false, o, tx); got != want {
+					t.Fatalf("seed %d\n%s\nremote: %.500s\nlocal:  %.500s", seed, text, got, want)
+				}
+			}
 		})
 	}
 }

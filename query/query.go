@@ -1,4 +1,4 @@
-// Package query runs SPARQL 1.1 queries and updates on a [graph.Store].
+// Package query runs SPARQL 1.2 queries and updates on a [graph.Store].
 //
 // Call [Prepare] or [PrepareUpdate] once, then run the result inside
 // [graph.Store.View] or [graph.Store.Update] as often as needed. Values enter a
@@ -26,7 +26,7 @@ const DefaultMemoryLimit = 1 << 30
 var (
 	// ErrMemoryLimit ends a run that outgrows [RunOptions.MemoryLimit].
 	ErrMemoryLimit = budget.ErrMemory
-	// ErrService refuses SERVICE, unless it is SILENT.
+	// ErrService refuses SERVICE without [RunOptions.Service], unless it is SILENT.
 	ErrService = plan.ErrService
 	// ErrLoad refuses LOAD without [RunOptions.AllowLoad], unless it is SILENT.
 	ErrLoad = update.ErrLoad
@@ -37,6 +37,13 @@ type Options struct {
 	Name     string            // names the text in syntax errors
 	Base     string            // the IRI that relative ones are resolved against
 	Prefixes map[string]string // known without being declared; keys have no ":"
+	// Functions and Aggregates extend SPARQL. Their keys are IRIs.
+	Functions  map[string]Function
+	Aggregates map[string]func() Aggregate
+}
+
+func (o Options) parser() parser.Options {
+	return parser.Options{Name: o.Name, Base: o.Base, Prefixes: o.Prefixes, Aggregates: slices.Collect(maps.Keys(o.Aggregates))}
 }
 
 // RunOptions are the settings of one run.
@@ -51,15 +58,10 @@ type RunOptions struct {
 	MemoryLimit int64
 	// AllowLoad lets LOAD read local files. It never reaches the network.
 	AllowLoad bool
+	// Service, if set, lets SERVICE reach other endpoints. Package remote has one for HTTP.
+	Service Service
 	// Now is the value of NOW(). If it is zero, that is when the run starts.
 	Now time.Time
-}
-
-func (o RunOptions) now() time.Time {
-	if o.Now.IsZero() {
-		return time.Now()
-	}
-	return o.Now
 }
 
 func (o RunOptions) memoryLimit() int64 {
@@ -91,18 +93,19 @@ func (f Form) String() string {
 // Query is a parsed query. It is safe for concurrent use, and is planned afresh
 // for each run, from the counts of the store at hand.
 type Query struct {
-	parsed    *algebra.Query
-	variables []string
-	asWritten bool // turns the planner off, for tests
+	parsed     *algebra.Query
+	variables  []string
+	extensions extensions
+	asWritten  bool // turns the planner off, for tests
 }
 
 // Prepare parses a query.
 func Prepare(text string, o Options) (*Query, error) {
-	parsed, err := parser.Query(text, parser.Options(o))
+	parsed, err := parser.Query(text, o.parser())
 	if err != nil {
 		return nil, err
 	}
-	return &Query{parsed: parsed, variables: names(parsed.Vars)}, nil
+	return &Query{parsed: parsed, variables: names(parsed.Vars), extensions: o.extensions()}, nil
 }
 
 // Form returns the query's form.

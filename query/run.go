@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -88,7 +87,7 @@ func (q *Query) Explain(ctx context.Context, o RunOptions, txs ...*graph.Tx) (te
 type run struct {
 	*Query
 	bindings Bindings
-	now      time.Time
+	options  eval.Options
 	data     *dataset.Dataset
 	plan     *plan.Plan
 	counts   map[*plan.Step]*int64
@@ -109,16 +108,18 @@ func (q *Query) with(ctx context.Context, o RunOptions, txs []*graph.Tx, forms [
 	d := dataset.New(tx, budget.Start(ctx, o.memoryLimit()), o.UnionDefaultGraph)
 	defer d.Budget.Close()
 	d.Restrict(q.parsed.Dataset)
-	return do(&run{Query: q, bindings: o.Bindings, now: o.now(), data: d})
+	return do(&run{Query: q, bindings: o.Bindings, options: q.extensions.evalOptions(ctx, o), data: d})
 }
 
 // solve plans the query's pattern and yields its solutions.
 func (r *run) solve(outputs []algebra.Var, yield func(eval.Solution) bool) (err error) {
 	r.plan, err = plan.Build(plan.Request{
 		Dataset: r.data, Pattern: r.parsed.Pattern, Outputs: outputs, Parameters: r.bindings, AsWritten: r.asWritten,
+		Federated: r.options.Service != nil,
 	})
 	if err != nil {
 		return err
 	}
-	return eval.Run(r.plan, r.data, eval.Options{Base: r.parsed.Base, Now: r.now, Counts: r.counts}, yield)
+	r.options.Base, r.options.Counts = r.parsed.Base, r.counts
+	return eval.Run(r.plan, r.data, r.options, yield)
 }

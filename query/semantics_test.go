@@ -13,7 +13,7 @@ const people = `
 	:bob :age 25 ; :knows :cy ; :mail "bob@" ; :home [ :town "Leeds" ] .
 	:cy :age "025"^^xsd:integer ; :knows :ann , :dee .
 	GRAPH :g1 { :ann :age 30 ; :likes :tea . :bob :likes :tea }
-	GRAPH :g2 { :ann :likes :tea , :jam }`
+	GRAPH :g2 { :ann :likes :tea , :jam . :jam :says <<( :tea :is "hot"@en--ltr )>> }`
 
 func TestQueriesFollowTheSpecification(t *testing.T) {
 	union := RunOptions{UnionDefaultGraph: true}
@@ -58,6 +58,18 @@ func TestQueriesFollowTheSpecification(t *testing.T) {
 		{name: "an empty input has no groups with keys", query: `SELECT (COUNT(*) AS ?n) { ?s :none ?x } GROUP BY ?s`},
 		{name: "order puts unbound first", query: `SELECT ?s { ?s :age ?a OPTIONAL { ?s :mail ?m } } ORDER BY ?m DESC(?s)`, want: "cy, ann, bob"},
 		{name: "distinct keeps the first of an order", query: `SELECT DISTINCT ?s { ?s :knows ?o } ORDER BY DESC(?o) LIMIT 2`, want: "cy, bob"},
+		{name: "having takes a sample", query: `SELECT ?s { ?s :age ?a } GROUP BY ?s HAVING(?a > 26)`, want: "ann"},
+		{name: "so does order by", query: `SELECT ?s { ?s :age ?a } GROUP BY ?s ORDER BY (-?a) DESC(?s)`, want: "ann, cy, bob"},
+		{name: "but a selected name wins there", query: `SELECT ?s (COUNT(*) AS ?o) { ?s :knows ?o } GROUP BY ?s ORDER BY DESC(?o) ?s`, want: "cy 2, ann 1, bob 1"},
+		{name: "lateral takes the first of each", query: `SELECT ?s ?o { ?s :age ?a LATERAL { SELECT ?s ?o { ?s :knows ?o } ORDER BY DESC(?o) LIMIT 1 } }`, want: "ann bob, bob cy, cy dee"},
+		{name: "lateral reaches only what a subquery projects", query: `SELECT ?s ?n { ?s :age 30 LATERAL { SELECT (COUNT(*) AS ?n) { ?s :knows ?o } } }`, want: "ann 4"},
+		{name: "lateral reaches filters and binds", query: `SELECT ?s ?b { ?s :age ?a LATERAL { BIND(?a + 1 AS ?b) FILTER(?a > 26) } }`, want: "ann 31"},
+		{name: "lateral keeps a row with an optional", query: `SELECT ?s ?m { ?s :age ?a LATERAL { OPTIONAL { SELECT * { ?s :mail ?m } LIMIT 1 } } }`, want: "ann -, bob bob@, cy -"},
+		{name: "lateral shares its variables with minus", query: `SELECT ?s { ?s :age ?a LATERAL { ?s :knows [] MINUS { ?s :mail ?m } } }`, want: "ann, cy, cy"},
+		{name: "lateral sees only its own group", query: `SELECT ?s ?b { ?s :age 30 { LATERAL { BIND(?s AS ?b) } } }`, want: "ann -"},
+		{name: "lateral makes a new value for each row", query: `SELECT (COUNT(DISTINCT ?u) AS ?n) { ?s :age ?a LATERAL { SELECT (UUID() AS ?u) {} } ?s :knows ?o }`, want: "3"},
+		{name: "a triple term is neither blank nor a literal", query: `SELECT (isBlank(?t) AS ?b) (isLiteral(?t) AS ?l) (isTRIPLE(?t) AS ?r) { GRAPH :g2 { :jam :says ?t } }`, want: "false false true"},
+		{name: "a tag inside a triple term matches in any case", query: `SELECT ?s { GRAPH :g2 { :jam :says <<( ?s :is "hot"@EN--ltr )>> , <<( :tea :is "hot"@En--ltr )>> } }`, want: "tea"},
 		{name: "service silent is one empty solution", query: `SELECT ?s { ?s :age 30 SERVICE SILENT :far { ?s ?p ?o } }`, want: "ann"},
 		{name: "construct skips repeats and bad triples", query: `CONSTRUCT { ?s a :Person . ?a :of ?s . ?s :p ?no } { ?s :knows [] ; :age ?a FILTER(?s = :cy) }`, want: "cy http://www.w3.org/1999/02/22-rdf-syntax-ns#type Person"},
 		{name: "describe follows blank nodes", query: `DESCRIBE ?s { ?s :mail [] }`, want: "_ town Leeds, bob age 25, bob home _, bob knows cy, bob mail bob@"},

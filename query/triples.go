@@ -86,7 +86,7 @@ func (r *run) describe(yield func(storage.Key) bool) error {
 			if triple[dataset.Graph] = 0; !inDefault || triple == last {
 				continue
 			}
-			if last = triple; triple[dataset.Object].Kind() == rdf.KindBlank {
+			if last = triple; r.data.Kind(triple[dataset.Object]) == rdf.KindBlank {
 				resources.AddID(triple[dataset.Object])
 			}
 			if !yield(triple) {

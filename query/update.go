@@ -12,15 +12,18 @@ import (
 )
 
 // Update is a parsed update request. It is safe for concurrent use.
-type Update struct{ parsed *algebra.Update }
+type Update struct {
+	parsed     *algebra.Update
+	extensions extensions
+}
 
 // PrepareUpdate parses an update request.
 func PrepareUpdate(text string, o Options) (*Update, error) {
-	parsed, err := parser.Update(text, parser.Options(o))
+	parsed, err := parser.Update(text, o.parser())
 	if err != nil {
 		return nil, err
 	}
-	return &Update{parsed}, nil
+	return &Update{parsed, o.extensions()}, nil
 }
 
 // Run applies the request's operations to tx in order, each seeing the effect of
@@ -34,6 +37,7 @@ func (u *Update) Run(ctx context.Context, o RunOptions, tx *graph.Tx) error {
 		return err
 	}
 	return update.Run(ctx, u.parsed, update.Options{
-		Parameters: o.Bindings, UnionDefaultGraph: o.UnionDefaultGraph, MemoryLimit: o.memoryLimit(), AllowLoad: o.AllowLoad, Now: o.now(),
+		Parameters: o.Bindings, UnionDefaultGraph: o.UnionDefaultGraph, MemoryLimit: o.memoryLimit(), AllowLoad: o.AllowLoad,
+		Eval: u.extensions.evalOptions(ctx, o),
 	}, (*storage.Tx)(tx))
 }

@@ -36,6 +36,9 @@ func TestUpdates(t *testing.T) {
 		{`INSERT { ?o :q 0 . :a :q ?unbound . GRAPH ?unbound { :a :q 0 } } WHERE { ?s :p ?o }`, untouched},
 		{`INSERT { GRAPH ?into { :a :q ?text } } WHERE {}`, untouched + `, h a q " } ; DROP ALL #`},
 		{`INSERT DATA { :a :q "x"@en-GB } ; DELETE WHERE { ?s :q "x"@en-gb }`, untouched},
+		{`INSERT DATA { :a :q <<( :s :p "x"@en-GB )>> } ; DELETE WHERE { :a :q <<( ?s :p "x"@en-gb )>> }`, untouched},
+		{`INSERT DATA { _:b :q <<( _:b :p 1 )>> } ; DELETE WHERE { ?b :q <<( ?b :p 1 )>> }`, untouched},
+		{`INSERT { ?t :q 0 . GRAPH ?t { :a :q 0 } :a :q <<( ?t :p 1 )>> } WHERE { BIND(<<( :s :p 1 )>> AS ?t) }`, untouched},
 		{`CLEAR GRAPH :g`, "- a p 1, g - - -"},
 		{`DROP NAMED`, "- a p 1"},
 		{`DROP ALL ; CREATE GRAPH :h`, "h - - -"},
@@ -65,7 +68,7 @@ func TestFailedUpdateChangesNothing(t *testing.T) {
 		`DROP GRAPH :h`:           "there is no graph",
 		`MOVE :h TO :g`:           "there is no graph",
 		`LOAD <file:///data.ttl>`: "not allowed",
-		`INSERT { :a :p 3 } WHERE { SERVICE :x {} }`: "not supported",
+		`INSERT { :a :p 3 } WHERE { SERVICE :x {} }`: "not allowed",
 	} {
 		err := apply(t, store, "CLEAR DEFAULT ; "+update, RunOptions{})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -34,6 +34,9 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		says("1 open handoff, 1 open fork, 1 due reminder", "brief")
 		says("Sell gift cards.", "fork", "show", "gift cards")
 		says("true", "query", `ASK { GRAPH <http://example.org/empty> {} ?s ?p "colour"@en-GB, "01"^^xsd:integer, -7 }`)
+		if version >= 2 {
+			says("true", "query", `ASK { <urn:cat> <urn:name> "Tom"@en-GB--ltr ~ ?r . ?r <urn:says> <<( ?r <urn:p> <<( <urn:a> <urn:b> "c"@en )>> )>> }`)
+		}
 		says("archived: checkout", "handoff", "create", "--project", "shop", "--doc", "next.md", "--force")
 		says("", "doctor")
 	}

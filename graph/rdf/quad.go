@@ -7,11 +7,13 @@ type Quad struct {
 
 // Valid reports whether each term is of a kind that RDF allows in its place.
 func (q Quad) Valid() bool {
-	return (q.Subject.kind == KindIRI || q.Subject.kind == KindBlank) &&
+	return q.Subject.isResource() &&
 		q.Predicate.kind == KindIRI &&
 		q.Object.kind != KindNone &&
-		q.Graph.kind != KindLiteral
+		(q.Graph.isResource() || q.Graph.IsZero())
 }
+
+func (t Term) isResource() bool { return t.kind == KindIRI || t.kind == KindBlank }
 
 // String returns q as a line of N-Quads, without the line end.
 func (q Quad) String() string { return string(q.Append(nil)) }

@@ -1,14 +1,12 @@
-// Package rdf holds the RDF 1.1 data model: terms and quads.
+// Package rdf holds the RDF 1.2 data model: terms and quads.
 //
-// Make terms with [IRI], [Blank], [String], [LangString] and [Typed]. They are
+// Make terms with [IRI], [Blank], [String], [LangString], [DirLangString],
+// [Typed] and [Triple], or from Go's values with [Integer] and its kin. They are
 // plain values: compare them with == and use them as map keys. Nothing is
 // normalised, so "01"^^xsd:integer and "1"^^xsd:integer are different terms.
 package rdf
 
-import (
-	"strconv"
-	"time"
-)
+import "slices"
 
 // Kind says which sort of term a [Term] is.
 type Kind uint8
@@ -19,10 +17,37 @@ const (
 	KindIRI
 	KindBlank
 	KindLiteral
+	KindTriple
 )
 
-// Term is an IRI, a blank node or a literal. The zero Term stands for "no
-// term": an unbound variable, or the default graph in a [Quad].
+// Direction is the base direction of a literal's text.
+type Direction uint8
+
+// The directions.
+const (
+	NoDirection Direction = iota
+	LTR
+	RTL
+)
+
+var directionNames = [...]string{LTR: "ltr", RTL: "rtl"}
+
+// ParseDirection returns the direction called "ltr" or "rtl".
+func ParseDirection(name string) (d Direction, ok bool) {
+	i := slices.Index(directionNames[:], name)
+	return Direction(max(i, 0)), i > 0
+}
+
+// String returns "ltr", "rtl" or "".
+func (d Direction) String() string {
+	if d > RTL {
+		return ""
+	}
+	return directionNames[d]
+}
+
+// Term is an IRI, a blank node, a literal or a triple term. The zero Term stands
+// for "no term": an unbound variable, or the default graph in a [Quad].
 type Term struct {
 	value string
 	// qualifier is the language tag when tagged is set, else the datatype IRI.
@@ -30,6 +55,7 @@ type Term struct {
 	qualifier string
 	kind      Kind
 	tagged    bool
+	direction Direction
 }
 
 // IRI returns the term for an IRI, which it does not check.
@@ -47,6 +73,16 @@ func LangString(text, language string) Term {
 	return Term{kind: KindLiteral, value: text, qualifier: language, tagged: language != ""}
 }
 
+// DirLangString returns a literal with a language tag and a base direction.
+// Without either it is the same as [LangString].
+func DirLangString(text, language string, direction Direction) Term {
+	t := LangString(text, language)
+	if t.tagged && direction <= RTL {
+		t.direction = direction
+	}
+	return t
+}
+
 // Typed returns a literal with a datatype IRI. The lexical form is not checked.
 func Typed(lexical, datatype string) Term {
 	if datatype == XSDString {
@@ -55,23 +91,24 @@ func Typed(lexical, datatype string) Term {
 	return Term{kind: KindLiteral, value: lexical, qualifier: datatype}
 }
 
-// Integer returns an xsd:integer literal in its canonical form.
-func Integer(n int64) Term { return Typed(strconv.FormatInt(n, 10), XSDInteger) }
-
-// Boolean returns an xsd:boolean literal in its canonical form.
-func Boolean(b bool) Term { return Typed(strconv.FormatBool(b), XSDBoolean) }
-
-// DateTime returns an xsd:dateTime literal with t's offset and precision.
-func DateTime(t time.Time) Term { return Typed(t.Format(time.RFC3339Nano), XSDDateTime) }
-
 // Kind returns the sort of term that t is.
 func (t Term) Kind() Kind { return t.kind }
 
 // IsZero reports whether t is the zero Term.
 func (t Term) IsZero() bool { return t.kind == KindNone }
 
-// Value returns the IRI, the blank node's label or the literal's lexical form.
+// Value returns the IRI, the blank node's label, the literal's lexical form, or
+// the triple term as N-Triples writes it.
 func (t Term) Value() string { return t.value }
+
+// WithValue returns the term like t that has another [Term.Value]: a literal
+// keeps its datatype, language and direction. The zero Term stays as it is.
+func (t Term) WithValue(value string) Term {
+	if t.kind != KindNone {
+		t.value = value
+	}
+	return t
+}
 
 // Language returns a literal's language tag, or "" when it has none.
 func (t Term) Language() string {
@@ -81,11 +118,16 @@ func (t Term) Language() string {
 	return ""
 }
 
+// Direction returns a literal's base direction.
+func (t Term) Direction() Direction { return t.direction }
+
 // Datatype returns a literal's datatype IRI, or "" when t is not a literal.
 func (t Term) Datatype() string {
 	switch {
 	case t.kind != KindLiteral:
 		return ""
+	case t.direction != NoDirection:
+		return RDFDirLangString
 	case t.tagged:
 		return RDFLangString
 	case t.qualifier == "":

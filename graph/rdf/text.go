@@ -1,5 +1,7 @@
 package rdf
 
+import "strings"
+
 // String returns t as N-Triples writes it, and "" for the zero Term.
 func (t Term) String() string { return string(t.Append(nil)) }
 
@@ -13,14 +15,32 @@ func (t Term) Append(dst []byte) []byte {
 	case KindLiteral:
 		dst = appendQuoted(dst, t.value)
 		if t.tagged {
-			return append(append(dst, '@'), t.qualifier...)
+			dst = append(append(dst, '@'), t.qualifier...)
+			if t.direction != NoDirection {
+				dst = append(append(dst, "--"...), t.direction.String()...)
+			}
+			return dst
 		}
 		if t.qualifier != "" {
 			return appendIRI(append(dst, "^^"...), t.qualifier)
 		}
+	case KindTriple:
+		return append(dst, t.value...)
 	case KindNone:
 	}
 	return dst
+}
+
+// Canonical returns t as canonical N-Triples has it: with any language tag in
+// lower case. In all else [Term.String] is canonical already.
+func (t Term) Canonical() Term {
+	if s, p, o := t.Triple(); !s.IsZero() {
+		return Triple(s, p, o.Canonical())
+	}
+	if t.tagged {
+		t.qualifier = strings.ToLower(t.qualifier)
+	}
+	return t
 }
 
 // notInIRI marks the bytes that N-Triples does not allow between < and >.
@@ -30,7 +50,10 @@ var notInIRI = [256]bool{'<': true, '>': true, '"': true, '{': true, '}': true, 
 var shortEscapes = [256]byte{'\b': 'b', '\t': 't', '\n': 'n', '\f': 'f', '\r': 'r', '"': '"', '\\': '\\'}
 
 func appendIRI(dst []byte, iri string) []byte {
-	dst = append(dst, '<')
+	return append(appendName(append(dst, '<'), iri), '>')
+}
+
+func appendName(dst []byte, iri string) []byte {
 	start := 0
 	for i := range len(iri) {
 		if c := iri[i]; c <= ' ' || notInIRI[c] {
@@ -38,7 +61,7 @@ func appendIRI(dst []byte, iri string) []byte {
 			start = i + 1
 		}
 	}
-	return append(append(dst, iri[start:]...), '>')
+	return append(dst, iri[start:]...)
 }
 
 func appendQuoted(dst []byte, text string) []byte {
@@ -52,6 +75,9 @@ func appendQuoted(dst []byte, text string) []byte {
 		case c < ' ' || c == 0x7f:
 			dst = appendCodeEscape(append(dst, text[start:i]...), c)
 			start = i + 1
+		case c == 0xef && (strings.HasPrefix(text[i:], "\ufffe") || strings.HasPrefix(text[i:], "\uffff")):
+			dst = append(append(append(dst, text[start:i]...), `\uFFF`...), 'E'+text[i+2]&1)
+			start = i + len("\uffff")
 		}
 	}
 	return append(append(dst, text[start:]...), '"')

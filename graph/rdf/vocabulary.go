@@ -9,11 +9,13 @@ const (
 
 // IRIs of the RDF vocabulary.
 const (
-	RDFType       = RDFNamespace + "type"
-	RDFFirst      = RDFNamespace + "first"
-	RDFRest       = RDFNamespace + "rest"
-	RDFNil        = RDFNamespace + "nil"
-	RDFLangString = RDFNamespace + "langString"
+	RDFType          = RDFNamespace + "type"
+	RDFFirst         = RDFNamespace + "first"
+	RDFRest          = RDFNamespace + "rest"
+	RDFNil           = RDFNamespace + "nil"
+	RDFLangString    = RDFNamespace + "langString"
+	RDFDirLangString = RDFNamespace + "dirLangString"
+	RDFReifies       = RDFNamespace + "reifies"
 )
 
 // IRIs of the common XML Schema datatypes.

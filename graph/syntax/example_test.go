@@ -1,10 +1,13 @@
 package syntax_test
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"strings"
+	"testing/fstest"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
@@ -63,4 +66,37 @@ func ExampleNewWriter() {
 	//     shop:tea a shop:Drink ;
 	//         shop:grams 100, 250 .
 	// }
+}
+
+func ExampleNewWriter_rdfxml() {
+	w, err := syntax.NewWriter(os.Stdout, syntax.RDFXML, map[string]string{"ex": "http://example.org/"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = w.Write(rdf.Quad{Subject: rdf.IRI("urn:tea"), Predicate: rdf.IRI("http://example.org/name"), Object: rdf.LangString("thé", "fr")})
+	if err := errors.Join(err, w.Close()); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// <?xml version="1.0" encoding="UTF-8"?>
+	// <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:ex="http://example.org/">
+	//   <rdf:Description rdf:about="urn:tea">
+	//     <ex:name xml:lang="fr">thé</ex:name>
+	//   </rdf:Description>
+	// </rdf:RDF>
+}
+
+func ExampleRead_jsonld() {
+	contexts := fstest.MapFS{"shop.jsonld": {Data: []byte(`{"@context": {"name": "http://example.org/name"}}`)}}
+	options := syntax.Options{LoadContext: func(iri string) (io.ReadCloser, error) {
+		return contexts.Open(strings.TrimPrefix(iri, "http://example.org/"))
+	}}
+	document := `{"@context": "http://example.org/shop.jsonld", "@id": "urn:tea", "name": "Tea"}`
+	for quad, err := range syntax.Read(strings.NewReader(document), syntax.JSONLD, options) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(quad)
+	}
+	// Output: <urn:tea> <http://example.org/name> "Tea" .
 }

@@ -1,11 +1,12 @@
-// Package syntax reads N-Triples, N-Quads, Turtle, TriG and RDF/XML as streams,
-// and writes the first four.
+// Package syntax reads and writes RDF 1.2 as N-Triples, N-Quads, Turtle, TriG and
+// RDF/XML, and JSON-LD 1.1. All but the reading of JSON-LD is streamed.
 //
 // Call [Read] or [NewWriter]. [FormatOf] picks the format for a file's name.
 //
 // A term may be 64 MiB long as written, a line of N-Triples or N-Quads 128 MiB,
-// and brackets or elements may nest 1,000 deep. Past a limit reading ends with
-// an [*Error]. Nothing is ever fetched.
+// and a JSON-LD document 256 MiB. Brackets or elements may nest 1,000 deep, and
+// triple terms 64. Past a limit reading ends with an [*Error]. Nothing is ever
+// fetched; see [Options.LoadContext].
 package syntax
 
 import (
@@ -15,7 +16,7 @@ import (
 	"strings"
 )
 
-// Format is one of the RDF 1.1 syntaxes.
+// Format is one of the RDF syntaxes.
 type Format uint8
 
 // The formats.
@@ -25,6 +26,7 @@ const (
 	Turtle
 	TriG
 	RDFXML
+	JSONLD
 )
 
 var formats = [...]struct {
@@ -36,18 +38,19 @@ var formats = [...]struct {
 	Turtle:   {"Turtle", []string{"ttl", "turtle"}, []string{"text/turtle"}},
 	TriG:     {"TriG", []string{"trig"}, []string{"application/trig"}},
 	RDFXML:   {"RDF/XML", []string{"rdf", "xml", "owl", "rdfs"}, []string{"rdfxml", "rdf-xml", "rdf/xml", "application/rdf+xml"}},
+	JSONLD:   {"JSON-LD", []string{"jsonld"}, []string{"json-ld", "application/ld+json"}},
 }
 
 // ParseFormat returns the format with an extension ("ttl"), a name ("Turtle")
 // or a media type, in any case.
 func ParseFormat(name string) (Format, error) {
 	key := strings.ToLower(strings.TrimPrefix(name, "."))
-	for f := NTriples; f <= RDFXML; f++ {
+	for f := NTriples; f <= JSONLD; f++ {
 		if slices.Contains(formats[f].extensions, key) || slices.Contains(formats[f].names, key) {
 			return f, nil
 		}
 	}
-	return 0, fmt.Errorf("unknown RDF format %q: expected nt, nq, ttl, trig or rdf", name)
+	return 0, fmt.Errorf("unknown RDF format %q: expected nt, nq, ttl, trig, rdf or jsonld", name)
 }
 
 // FormatOf returns the format that a file's extension stands for, in any case
@@ -55,18 +58,18 @@ func ParseFormat(name string) (Format, error) {
 func FormatOf(fileName string) (Format, error) {
 	f, err := ParseFormat(filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz")))
 	if err != nil {
-		return 0, fmt.Errorf("cannot tell the format of %s: expected a name ending in .nt, .nq, .ttl, .trig or .rdf", fileName)
+		return 0, fmt.Errorf("cannot tell the format of %s: expected a name ending in .nt, .nq, .ttl, .trig, .rdf or .jsonld", fileName)
 	}
 	return f, nil
 }
 
 // String returns the format's name as its specification spells it.
 func (f Format) String() string {
-	if f < NTriples || f > RDFXML {
+	if f < NTriples || f > JSONLD {
 		return fmt.Sprintf("Format(%d)", f)
 	}
 	return formats[f].title
 }
 
 // HasGraphs reports whether the format can name graphs.
-func (f Format) HasGraphs() bool { return f == NQuads || f == TriG }
+func (f Format) HasGraphs() bool { return f == NQuads || f == TriG || f == JSONLD }

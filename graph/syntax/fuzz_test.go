@@ -32,7 +32,8 @@ func FuzzNTriples(f *testing.F) {
 }
 
 func FuzzTurtle(f *testing.F) {
-	fuzz(f, syntax.Turtle, `BASE <../x> @prefix p: <y#> . p:a\.%41 a (1 -2.0 3e4 [ p: true ]), "\t"^^p:t ;; <//h/./?q> _:x .`)
+	fuzz(f, syntax.Turtle, `BASE <../x> @prefix p: <y#> . p:a\.%41 a (1 -2.0 3e4 [ p: true ]), "\t"^^p:t ;; <//h/./?q> _:x .`,
+		`VERSION "1.2" << <s> <p> [] ~ <r> >> <q> <<( _:a a "x"@en--rtl )>> ~ {| <p> 1 |} .`)
 }
 
 func FuzzTriG(f *testing.F) {
@@ -43,7 +44,13 @@ func FuzzRDFXML(f *testing.F) {
 	fuzz(f, syntax.RDFXML,
 		`<!DOCTYPE r [<!ENTITY a "urn:"><!ENTITY b "&a;&#65;">]>`+rdfOpen+`<T rdf:ID="i" xml:base="&b;" v="1"><rdf:li rdf:resource="x"/></T></rdf:RDF>`,
 		rdfOpen+`<T><p rdf:parseType="Collection"><T/></p><p rdf:parseType="Literal"><b c="d"><![CDATA[e]]></b></p>`+
-			`<p rdf:parseType="Resource" rdf:ID="r"><q rdf:datatype="t">1</q></p></T></rdf:RDF>`)
+			`<p rdf:parseType="Resource" rdf:ID="r"><q rdf:datatype="t">1</q></p></T></rdf:RDF>`,
+		rdfOpen+`<T😀 rdf:version="1.2"><p rdf:annotation="a" rdf:parseType="Triple"><T/></p></T😀></rdf:RDF>`)
+}
+
+func FuzzJSONLD(f *testing.F) {
+	fuzz(f, syntax.JSONLD, `{"@context":{"@version":1.1,"@vocab":"urn:","l":{"@container":"@list"},"r":{"@reverse":"urn:p"},"j":{"@type":"@json"}},`+
+		`"@id":"é","@type":"T","l":[1,[2.5]],"r":{"@id":"_:a b"},"j":{"a":[null]},"@graph":{"v":{"@value":"x","@language":"en","@direction":"ltr"}}}`)
 }
 
 // FuzzNQuads also holds the shortcut for usual lines to the full grammar, which

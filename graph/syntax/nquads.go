@@ -21,8 +21,13 @@ type lineParser struct {
 // line the quad is zero.
 func (p *lineParser) anyLine(line string) (q rdf.Quad, fault *lex.Error) {
 	// Files joined with cat have byte order marks inside.
-	if p.Reset(strings.TrimPrefix(line, "\uFEFF")); p.Token.Kind != lex.EOF {
+	if p.Reset(strings.TrimPrefix(line, "\uFEFF")); p.AcceptWord("VERSION") {
+		p.DeclareVersion()
+	} else if p.Token.Kind != lex.EOF {
 		q = p.statement()
+	}
+	if p.Token.Kind != lex.EOF {
+		p.Expected("the end of the line")
 	}
 	if errors.As(p.Err(), &fault) {
 		return rdf.Quad{}, fault
@@ -34,25 +39,33 @@ func (p *lineParser) statement() (q rdf.Quad) {
 	if p.Token.Kind == lex.AtWord || p.IsWord("PREFIX") || p.IsWord("BASE") {
 		p.Fail("expected a subject, found %s; is this file Turtle or TriG?", lex.Quote(p.Token.Raw))
 	}
-	q.Subject = p.resource("a subject: an IRI in '<' and '>', or a blank node")
-	if p.Token.Kind != lex.IRIRef {
-		p.Expected("a predicate: an IRI in '<' and '>'")
-	}
-	q.Predicate = p.IRI()
-	if p.Token.Kind == lex.String && p.Token.Raw[0] == '"' && !strings.HasPrefix(p.Token.Raw, `"""`) {
-		q.Object = p.Literal()
-	} else {
-		q.Object = p.resource("an object: an IRI in '<' and '>', a blank node, or a string in double quotes")
-	}
+	q.Subject, q.Predicate, q.Object = p.triple()
 	if p.graphs && !p.Is(".") {
 		q.Graph = p.resource("'.' or a graph name")
 	} else if p.Token.Kind == lex.IRIRef {
 		p.Fail("expected '.', found %s; is this file N-Quads?", lex.Quote(p.Token.Raw))
 	}
-	if p.Expect("."); p.Token.Kind != lex.EOF {
-		p.Expected("the end of the line")
-	}
+	p.Expect(".")
 	return q
+}
+
+func (p *lineParser) triple() (subject, predicate, object rdf.Term) {
+	subject = p.resource("a subject: an IRI in '<' and '>', or a blank node")
+	if p.Token.Kind != lex.IRIRef {
+		p.Expected("a predicate: an IRI in '<' and '>'")
+	}
+	return subject, p.IRI(), p.anyObject()
+}
+
+func (p *lineParser) anyObject() rdf.Term {
+	switch {
+	case p.Is("<<("):
+		p.OpenTriple()
+		return p.CloseTriple(p.triple())
+	case p.Token.Kind == lex.String && p.Token.Raw[0] == '"' && !strings.HasPrefix(p.Token.Raw, `"""`):
+		return p.Literal()
+	}
+	return p.resource("an object: an IRI in '<' and '>', a blank node, a string in double quotes, or a triple term in '<<(' and ')>>'")
 }
 
 func (p *lineParser) resource(expected string) rdf.Term {
@@ -87,7 +100,7 @@ func (p *lineParser) usualLine(line string, q *rdf.Quad) bool {
 func usualResource(s string, last *string) (t rdf.Term, rest string) {
 	written, rest, _ := strings.Cut(s, " ")
 	if n := len(written); n > len("<>") && written[0] == '<' && written[n-1] == '>' {
-		if iri := written[1 : n-1]; iri == *last || lex.IsAbsolute(iri) && lex.IRICharacters(iri) {
+		if iri := written[1 : n-1]; iri == *last || lex.IsAbsolute(iri) && lex.IRICharacters(iri) && lex.ValidPort(iri) {
 			*last = iri
 			return rdf.IRI(iri), rest
 		}
@@ -109,10 +122,11 @@ func (p *lineParser) usualLiteral(s string) (t rdf.Term, rest string) {
 	case strings.HasPrefix(s, " "):
 		return rdf.String(text), s[1:]
 	case strings.HasPrefix(s, "^^<"):
-		datatype, rest := usualResource(s[len("^^"):], &p.datatype)
-		return rdf.Typed(text, datatype.Value()), rest
+		if datatype, rest := usualResource(s[len("^^"):], &p.datatype); !lex.NeedsTag(datatype.Value()) {
+			return rdf.Typed(text, datatype.Value()), rest
+		}
 	case strings.HasPrefix(s, "@"):
-		if language, rest, _ := strings.Cut(s[1:], " "); lex.ValidLanguage(language) {
+		if language, rest, _ := strings.Cut(s[1:], " "); lex.WellFormedLanguage(language) {
 			return rdf.LangString(text, language), rest
 		}
 	}

@@ -57,7 +57,7 @@ func readLines(r io.Reader, f Format, o Options, yield sink) error {
 					readErr = nil
 				}
 			}
-			go c.parse(text, f, o.Graph)
+			go c.parse(text, f, o)
 		}
 		c := queue[0]
 		<-c.parsed
@@ -72,10 +72,11 @@ func readLines(r io.Reader, f Format, o Options, yield sink) error {
 	return readErr
 }
 
-func (c *chunk) parse(text string, f Format, graph rdf.Term) {
+func (c *chunk) parse(text string, f Format, o Options) {
 	defer close(c.parsed)
 	text = textfile.WithLF(text)
 	p := lineParser{Lexer: lex.FromString("", lex.Lines), graphs: f.HasGraphs()}
+	p.Lenient = o.Lenient
 	plain := len(text) <= lex.MaxTermBytes && utf8.ValidString(text)
 	for line := range strings.Lines(text) {
 		c.lines++
@@ -89,7 +90,7 @@ func (c *chunk) parse(text string, f Format, graph rdf.Term) {
 			}
 		}
 		if q.Graph.IsZero() {
-			q.Graph = graph
+			q.Graph = o.Graph
 		}
 		if !q.Subject.IsZero() {
 			c.quads = append(c.quads, q)

@@ -14,17 +14,17 @@ import (
 // section 7 of that specification, and each reads its element to the end.
 type rdfxmlParser struct {
 	*xmlstream.Reader
-	graph  rdf.Term
-	blanks blankNodes
-	ids    map[rdf.Term]bool // each rdf:ID may be used once
-	yield  sink
+	blanks  blankNodes
+	ids     map[rdf.Term]bool // each rdf:ID may be used once
+	yield   sink
+	options Options
 }
 
 func rdfName(local string) rdf.Term { return rdf.IRI(rdf.RDFNamespace + local) }
 
 func readRDFXML(r io.Reader, o Options, yield sink) error {
-	p := &rdfxmlParser{Reader: xmlstream.NewReader(r), graph: o.Graph, ids: map[rdf.Term]bool{}, yield: yield}
-	document := &element{base: o.Base}
+	p := &rdfxmlParser{Reader: xmlstream.NewReader(r), ids: map[rdf.Term]bool{}, yield: yield, options: o}
+	document := &element{inherited: inherited{base: o.Base}}
 	switch root := p.child(document); {
 	case root == nil:
 		p.Fail("expected an element such as rdf:RDF, found the end of the input")
@@ -43,7 +43,7 @@ func readRDFXML(r io.Reader, o Options, yield sink) error {
 }
 
 func (p *rdfxmlParser) emit(subject, predicate, object rdf.Term) {
-	if p.Err() == nil && !p.yield(rdf.Quad{Subject: subject, Predicate: predicate, Object: object, Graph: p.graph}, nil) {
+	if p.Err() == nil && !p.yield(rdf.Quad{Subject: subject, Predicate: predicate, Object: object, Graph: p.options.Graph}, nil) {
 		p.Stop(errStopped)
 	}
 }
@@ -97,7 +97,7 @@ func (p *rdfxmlParser) propertyAttributes(subject rdf.Term, e *element) {
 		if a.name.Value() == rdf.RDFType {
 			p.emit(subject, a.name, p.resolve(e, a.value))
 		} else {
-			p.emit(subject, a.name, rdf.LangString(a.value, e.language))
+			p.emit(subject, a.name, e.literal(a.value))
 		}
 	}
 }
@@ -113,7 +113,13 @@ func (p *rdfxmlParser) propertyElements(subject rdf.Term, parent *element) {
 			p.Fail("expected a property element, found <%s>", e.tag)
 		}
 		object := p.propertyValue(e)
+		if object.IsZero() {
+			continue
+		}
 		p.emit(subject, predicate, object)
+		for _, reifier := range e.reifiers {
+			p.emit(reifier, rdf.IRI(rdf.RDFReifies), p.checked(rdf.Triple(subject, predicate, object)))
+		}
 		if e.has&attrID != 0 {
 			p.emit(e.id, rdf.IRI(rdf.RDFType), rdfName("Statement"))
 			p.emit(e.id, rdfName("subject"), subject)
@@ -131,17 +137,21 @@ func (p *rdfxmlParser) propertyValue(e *element) rdf.Term {
 	switch {
 	case tag != nil:
 		p.expectSpace(text)
-		p.allowOnly(e, attrID)
+		p.allowOnly(e, attrReifying)
 		object := p.nodeElement(p.interpret(tag, e))
 		if extra := p.child(e); extra != nil {
 			p.Fail("expected </%s> after its one node element, found <%s>", e.tag, extra.tag)
 		}
 		return object
 	case e.has&attrDatatype != 0:
-		p.allowOnly(e, attrID|attrDatatype)
-		return rdf.Typed(text, p.resolve(e, e.datatype).Value())
-	case e.has&^attrID == 0:
-		return rdf.LangString(text, e.language)
+		p.allowOnly(e, attrReifying|attrDatatype)
+		datatype := p.resolve(e, e.datatype).Value()
+		if !p.options.Lenient && lex.NeedsTag(datatype) {
+			p.Fail("expected xml:lang in place of the datatype %s", lex.Quote(datatype))
+		}
+		return rdf.Typed(text, datatype)
+	case e.has&^attrReifying == 0:
+		return e.literal(text)
 	}
 	p.expectSpace(text)
 	return p.emptyPropertyValue(e)
@@ -149,10 +159,10 @@ func (p *rdfxmlParser) propertyValue(e *element) rdf.Term {
 
 func (p *rdfxmlParser) emptyPropertyValue(e *element) (object rdf.Term) {
 	if e.has&attrResource != 0 {
-		p.allowOnly(e, attrID|attrResource|attrProperty)
+		p.allowOnly(e, attrReifying|attrResource|attrProperty)
 		object = p.resolve(e, e.resource)
 	} else {
-		p.allowOnly(e, attrID|attrNodeID|attrProperty)
+		p.allowOnly(e, attrReifying|attrNodeID|attrProperty)
 		object = p.blankNode(e)
 	}
 	p.propertyAttributes(object, e)
@@ -160,7 +170,7 @@ func (p *rdfxmlParser) emptyPropertyValue(e *element) (object rdf.Term) {
 }
 
 func (p *rdfxmlParser) parseTypeValue(e *element) rdf.Term {
-	p.allowOnly(e, attrID|attrParseType)
+	p.allowOnly(e, attrReifying|attrParseType)
 	switch e.parseType {
 	case "Resource":
 		object := p.blanks.fresh()
@@ -172,6 +182,45 @@ func (p *rdfxmlParser) parseTypeValue(e *element) rdf.Term {
 			list.add(p.nodeElement(item))
 		}
 		return list.finish()
+	case "Triple":
+		return p.tripleTerm(e)
 	}
 	return rdf.Typed(p.InnerXML(), rdf.RDFNamespace+"XMLLiteral")
+}
+
+// tripleTerm reads content that gives exactly one triple. Without rdf:version it
+// is passed over, and the term is zero.
+func (p *rdfxmlParser) tripleTerm(e *element) rdf.Term {
+	if !e.versioned {
+		p.options.skipped("the triple term in <%s>, which needs rdf:version=\"1.2\"", e.tag)
+		p.InnerXML()
+		return rdf.Term{}
+	}
+	const expected = `expected one node element with one property inside <%s rdf:parseType="Triple">`
+	var triple rdf.Term
+	defer func(outer sink) { p.yield = outer }(p.yield)
+	p.yield = func(q rdf.Quad, _ error) bool {
+		if !triple.IsZero() {
+			p.Fail(expected, e.tag)
+		}
+		triple = p.checked(rdf.Triple(q.Subject, q.Predicate, q.Object))
+		return true
+	}
+	for node := p.child(e); node != nil; node = p.child(e) {
+		p.nodeElement(node)
+	}
+	if triple.IsZero() {
+		p.Fail(expected, e.tag)
+	}
+	return triple
+}
+
+// checked holds a triple term to the limits.
+func (p *rdfxmlParser) checked(triple rdf.Term) rdf.Term {
+	if p.Expand(triple.Value()) {
+		if err := lex.CheckTerm(triple); err != nil {
+			p.Fail("%s", err)
+		}
+	}
+	return triple
 }

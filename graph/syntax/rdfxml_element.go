@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/base/base/graph/rdf"
@@ -10,7 +11,7 @@ import (
 )
 
 // attributeSet records which of RDF/XML's own attributes an element has.
-type attributeSet uint8
+type attributeSet uint16
 
 const (
 	attrID attributeSet = 1 << iota
@@ -20,23 +21,45 @@ const (
 	attrDatatype
 	attrParseType
 	attrProperty
+	attrAnnotation
+	attrAnnotationNodeID
+
+	// attrReifying may stand on any property element.
+	attrReifying = attrID | attrAnnotation | attrAnnotationNodeID
 )
 
 // attributeNames is in the order of the bits of an attributeSet.
 var attributeNames = [...]string{
 	"rdf:ID", "rdf:about", "rdf:nodeID", "rdf:resource", "rdf:datatype", "rdf:parseType", "a property attribute",
+	"rdf:annotation", "rdf:annotationNodeID",
 }
 
 // element is a start tag with its attributes sorted by what they mean.
 type element struct {
-	tag            xmlstream.Name
-	name           rdf.Term
-	base, language string // inherited
+	tag  xmlstream.Name
+	name rdf.Term
+	inherited
 
 	has                                          attributeSet
 	id                                           rdf.Term
+	reifiers                                     []rdf.Term
 	about, nodeID, resource, datatype, parseType string
 	properties                                   []propertyAttribute
+}
+
+// inherited is what an element passes on to those inside it.
+type inherited struct {
+	base, language string
+	direction      rdf.Direction
+	// versioned is set by rdf:version, without which RDF 1.2 ignores directions and triple terms.
+	versioned bool
+}
+
+func (i *inherited) literal(text string) rdf.Term {
+	if !i.versioned {
+		return rdf.LangString(text, i.language)
+	}
+	return rdf.DirLangString(text, i.language, i.direction)
 }
 
 type propertyAttribute struct {
@@ -58,7 +81,7 @@ func rdfLocalName(name rdf.Term) string {
 // isSyntaxName reports whether name can be neither a class nor a property.
 func isSyntaxName(name rdf.Term) bool {
 	switch rdfLocalName(name) {
-	case "RDF", "ID", "about", "parseType", "resource", "nodeID", "datatype", "aboutEach", "aboutEachPrefix", "bagID":
+	case "RDF", "ID", "about", "parseType", "resource", "nodeID", "datatype", "annotation", "annotationNodeID", "aboutEach", "aboutEachPrefix", "bagID":
 		return true
 	}
 	return false
@@ -69,24 +92,38 @@ func (p *rdfxmlParser) interpret(tag *xmlstream.Element, parent *element) *eleme
 	if tag == nil {
 		return nil
 	}
-	e := &element{tag: tag.Name, name: p.expandName(tag.Name), base: parent.base, language: parent.language}
-	for _, a := range tag.Attributes {
-		switch {
-		case a.Space != xmlstream.Namespace:
-		case a.Local == "base":
-			e.base = p.resolve(parent, a.Value).Value()
-		case a.Local == "lang":
-			if e.language = a.Value; a.Value != "" && !lex.ValidLanguage(a.Value) {
-				p.Fail("expected a language tag such as en-GB, found %s", lex.Quote(a.Value))
-			}
-		}
-	}
-	for _, a := range tag.Attributes {
-		if name := a.String(); len(name) < len("xml") || !strings.EqualFold(name[:len("xml")], "xml") {
-			p.attribute(e, a)
-		}
+	e := &element{tag: tag.Name, name: p.expandName(tag.Name), inherited: parent.inherited}
+	for _, a := range slices.DeleteFunc(tag.Attributes, func(a xmlstream.Attribute) bool { return p.inherit(e, a) }) {
+		p.attribute(e, a)
 	}
 	return e
+}
+
+// inherit reports whether an attribute says nothing but how to read the others.
+func (p *rdfxmlParser) inherit(e *element, a xmlstream.Attribute) bool {
+	switch {
+	case a.Space == xmlstream.Namespace && a.Local == "base":
+		e.base = p.resolve(e, a.Value).Value()
+	case a.Space == xmlstream.Namespace && a.Local == "lang":
+		if e.language = a.Value; a.Value != "" && !lex.WellFormedLanguage(a.Value) && (!p.options.Lenient || !lex.ValidLanguage(a.Value)) {
+			p.Fail("%s", lex.BadLanguage(a.Value))
+		}
+	case a.Space == rdf.RDFNamespace && a.Local == "version":
+		e.versioned = true
+	case a.Space == xmlstream.ITSNamespace && a.Local == "dir":
+		var known bool
+		if e.direction, known = rdf.ParseDirection(a.Value); !known && a.Value != "" {
+			p.Fail("expected the direction ltr or rtl, found %s", lex.Quote(a.Value))
+		}
+	case a.Space == xmlstream.ITSNamespace && a.Local == "version":
+	default:
+		return reservedByXML(a.String())
+	}
+	return true
+}
+
+func reservedByXML(name string) bool {
+	return len(name) >= len("xml") && strings.EqualFold(name[:len("xml")], "xml")
 }
 
 func (p *rdfxmlParser) attribute(e *element, a xmlstream.Attribute) {
@@ -112,6 +149,10 @@ func (p *rdfxmlParser) attribute(e *element, a xmlstream.Attribute) {
 		e.has, e.datatype = e.has|attrDatatype, a.Value
 	case local == "parseType":
 		e.has, e.parseType = e.has|attrParseType, a.Value
+	case local == "annotation":
+		e.has, e.reifiers = e.has|attrAnnotation, append(e.reifiers, p.resolve(e, a.Value))
+	case local == "annotationNodeID":
+		e.has, e.reifiers = e.has|attrAnnotationNodeID, append(e.reifiers, p.blanks.labelled(p.xmlName(a)))
 	case isSyntaxName(name) || local == "li" || local == "Description":
 		p.Fail("expected a property attribute, found %s", a.Name)
 	default:
@@ -121,7 +162,7 @@ func (p *rdfxmlParser) attribute(e *element, a xmlstream.Attribute) {
 
 func (p *rdfxmlParser) allowOnly(e *element, allowed attributeSet) {
 	if extra := e.has &^ allowed; extra != 0 {
-		p.Fail("<%s> cannot have %s in this place, or with its other attributes and content", e.tag, attributeNames[bits.TrailingZeros8(uint8(extra))])
+		p.Fail("<%s> cannot have %s in this place, or with its other attributes and content", e.tag, attributeNames[bits.TrailingZeros16(uint16(extra))])
 	}
 }
 
@@ -153,6 +194,8 @@ func (p *rdfxmlParser) resolve(e *element, ref string) rdf.Term {
 		p.Fail("%s", lex.NoBase(ref))
 	case !lex.IRICharacters(iri):
 		p.Fail("expected an IRI, which holds no space, quote or brace, found %s", lex.Quote(ref))
+	case !p.options.Lenient && !lex.ValidPort(iri):
+		p.Fail("%s", lex.BadPort(iri))
 	case len(iri) > lex.MaxTermBytes:
 		p.Fail("%s", lex.TooLong("IRI", lex.MaxTermBytes))
 	}

@@ -25,7 +25,26 @@ type Options struct {
 	// OnBadLine, if set, is told of each faulty line of N-Triples or N-Quads,
 	// and reading goes on. The other formats always stop at a fault.
 	OnBadLine func(*Error)
+	// Lenient takes terms that a grammar allows and RDF does not, such as a
+	// language tag that is not well-formed or an IRI with a bad port. A store may
+	// hold them, so set it to read back what was written from one.
+	Lenient bool
+	// OnSkipped, if set, is told of what a specification says to pass over in
+	// silence, such as a key of JSON-LD that no context defines.
+	OnSkipped func(what string)
+	// LoadContext, if set, opens a context that JSON-LD names by its IRI. Without
+	// it such a document fails with [ErrContext].
+	LoadContext func(iri string) (io.ReadCloser, error)
 }
+
+func (o *Options) skipped(format string, args ...any) {
+	if o.OnSkipped != nil {
+		o.OnSkipped(fmt.Sprintf(format, args...))
+	}
+}
+
+// ErrContext refuses a context of JSON-LD that is not in the document itself.
+var ErrContext = errors.New("a context outside the document is not fetched")
 
 // errStopped ends a parser whose caller has left the loop.
 var errStopped = errors.New("stopped by the caller")
@@ -33,7 +52,7 @@ var errStopped = errors.New("stopped by the caller")
 // Read streams the quads of a document. It recognises gzip, a byte order mark
 // and UTF-16 by the first bytes.
 //
-// An error ends the sequence; a fault in the text is an [*Error]. Blank node
+// An error ends the sequence; a fault at a place in the text is an [*Error]. Blank node
 // labels have meaning within the document only. Terms stay valid, but may share
 // memory with the text around them: clone the strings of a few that are kept
 // from a large document.
@@ -60,7 +79,7 @@ func read(r io.Reader, f Format, o Options, yield sink) error {
 	if err := lex.CheckBase(o.Base); err != nil {
 		return err
 	}
-	if o.Graph.Kind() == rdf.KindLiteral || o.Graph.Kind() == rdf.KindIRI && !lex.ValidIRI(o.Graph.Value()) {
+	if kind := o.Graph.Kind(); kind > rdf.KindBlank || kind == rdf.KindIRI && !lex.ValidIRI(o.Graph.Value()) {
 		return fmt.Errorf("the graph name %s is not an absolute IRI", lex.Quote(o.Graph.Value()))
 	}
 	text, err := decompress(r)
@@ -77,6 +96,8 @@ func read(r io.Reader, f Format, o Options, yield sink) error {
 		return readTurtle(text, f, o, yield)
 	case RDFXML:
 		return readRDFXML(text, o, yield)
+	case JSONLD:
+		return readJSONLD(text, o, yield)
 	}
 	return fmt.Errorf("cannot read %s", f)
 }

@@ -28,6 +28,7 @@ var samples = map[syntax.Format]string{
 	syntax.NQuads:   "<urn:s> <urn:p> \"é\\nb\"@fr .\n\n<urn:s> <urn:q> _:b . # end\n",
 	syntax.Turtle:   "@prefix : <urn:> .\n:s :p '''é\\nb'''@fr ;\n  :q [] .\n",
 	syntax.TriG:     "{ <urn:s> <urn:p> '''é\\nb'''@fr ;\n  <urn:q> [] }\n",
+	syntax.JSONLD:   "{\"@context\": {\"@vocab\": \"urn:\"},\n\"@id\": \"urn:s\", \"p\": {\"@value\": \"é\\nb\", \"@language\": \"fr\"},\n\"q\": {}}\n",
 	syntax.RDFXML: "<?xml version='1.0' encoding='utf-8'?>\n" + rdfOpen +
 		"\n<rdf:Description\n rdf:about='urn:s'><p xml:lang='fr'>é\nb</p><q rdf:nodeID='b.'/></rdf:Description>\n</rdf:RDF>\n",
 }

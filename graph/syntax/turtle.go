@@ -19,7 +19,7 @@ type turtleParser struct {
 
 func readTurtle(r io.Reader, f Format, o Options, yield sink) error {
 	p := &turtleParser{Lexer: lex.FromReader(r, lex.Turtle), trig: f == TriG, graph: o.Graph, yield: yield}
-	p.Base = o.Base
+	p.Base, p.Lenient = o.Base, o.Lenient
 	for p.Token.Kind != lex.EOF {
 		if !p.directive() {
 			p.block()
@@ -42,6 +42,9 @@ func (p *turtleParser) directive() bool {
 	case "@base":
 		p.Next()
 		p.DeclareBase()
+	case "@version":
+		p.Next()
+		p.DeclareVersion()
 	default:
 		return p.AcceptDeclaration()
 	}
@@ -54,7 +57,7 @@ type subjectForm uint8
 
 const (
 	simpleNode    subjectForm = iota // may also name a graph
-	describedNode                    // [ with properties ], which may stand alone
+	describedNode                    // [ with properties ] or << a reified triple >>, which may stand alone
 	listNode
 )
 
@@ -64,7 +67,7 @@ func (p *turtleParser) block() {
 	case p.trig && p.Is("{"):
 		p.wrappedGraph(p.graph)
 	case p.trig && p.AcceptWord("GRAPH"):
-		p.wrappedGraph(p.graphName())
+		p.wrappedGraph(p.resource("a graph name"))
 	default:
 		subject, form := p.node("a subject or a directive")
 		if p.Is("{") && form == simpleNode {
@@ -77,19 +80,6 @@ func (p *turtleParser) block() {
 		p.triples(subject, form)
 		p.endTriples()
 	}
-}
-
-func (p *turtleParser) graphName() rdf.Term {
-	const expected = "a graph name"
-	if p.Accept("[") {
-		p.Expect("]")
-		return p.blanks.fresh()
-	}
-	if p.Is("(") {
-		p.Expected(expected)
-	}
-	name, _ := p.node(expected)
-	return name
 }
 
 func (p *turtleParser) wrappedGraph(name rdf.Term) {
@@ -123,7 +113,10 @@ func (p *turtleParser) predicateObjectList(subject rdf.Term) {
 	for more := true; more; {
 		predicate := p.Predicate()
 		for another := true; another; another = p.Accept(",") {
-			p.emit(subject, predicate, p.object())
+			object := p.object()
+			if p.emit(subject, predicate, object); p.Is("~") || p.Is("{|") {
+				p.annotation(rdf.Triple(subject, predicate, object))
+			}
 		}
 		more = false
 		for p.Accept(";") {
@@ -136,11 +129,14 @@ func (p *turtleParser) object() rdf.Term {
 	if p.AtLiteral() {
 		return p.Literal()
 	}
+	if p.Is("<<(") {
+		return p.tripleTerm()
+	}
 	object, _ := p.node("an object")
 	return object
 }
 
-// node reads anything but a literal.
+// node reads anything but a literal or a triple term.
 func (p *turtleParser) node(expected string) (t rdf.Term, form subjectForm) {
 	switch {
 	case p.AtIRI():
@@ -157,10 +153,29 @@ func (p *turtleParser) node(expected string) (t rdf.Term, form subjectForm) {
 		p.Close("]")
 	case p.Is("("):
 		return p.collection(), listNode
+	case p.Is("<<"):
+		return p.reifiedTriple(), describedNode
 	default:
 		p.Expected(expected)
 	}
 	return t, form
+}
+
+// resource reads an IRI, or a blank node without properties.
+func (p *turtleParser) resource(expected string) rdf.Term {
+	if p.Accept("[") {
+		p.Expect("]")
+		return p.blanks.fresh()
+	}
+	if !p.atResource() {
+		p.Expected(expected)
+	}
+	t, _ := p.node(expected)
+	return t
+}
+
+func (p *turtleParser) atResource() bool {
+	return p.AtIRI() || p.Token.Kind == lex.BlankLabel || p.Is("[")
 }
 
 func (p *turtleParser) collection() rdf.Term {

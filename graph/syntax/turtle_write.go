@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,15 +22,21 @@ type turtleLayout struct {
 
 type prefix struct{ name, namespace string }
 
-func newTurtleLayout(prefixes map[string]string) (*turtleLayout, error) {
-	if err := lex.CheckPrefixes(prefixes); err != nil {
-		return nil, err
-	}
-	l := &turtleLayout{}
+func sortedPrefixes(prefixes map[string]string) (sorted []prefix) {
 	for _, name := range slices.Sorted(maps.Keys(prefixes)) {
-		l.prefixes = append(l.prefixes, prefix{name, prefixes[name]})
+		sorted = append(sorted, prefix{name, prefixes[name]})
 	}
-	return l, nil
+	return sorted
+}
+
+func (l *turtleLayout) check(q rdf.Quad) error {
+	plain := func(t rdf.Term) bool {
+		return (t.Kind() != rdf.KindIRI || lex.IRICharacters(t.Value())) && lex.IRICharacters(t.Datatype())
+	}
+	if !plain(q.Subject) || !plain(q.Predicate) || !lex.AllLeaves(q.Object, plain) || !plain(q.Graph) {
+		return errors.New("cannot hold an IRI with a space, a quote or a brace")
+	}
+	return nil
 }
 
 func (l *turtleLayout) appendQuad(dst []byte, q rdf.Quad) []byte {
@@ -93,6 +100,10 @@ func (l *turtleLayout) appendTerm(dst []byte, t rdf.Term) []byte {
 	switch datatype := t.Datatype(); {
 	case t.Kind() == rdf.KindIRI:
 		return l.appendIRI(dst, t.Value())
+	case t.Kind() == rdf.KindTriple:
+		var q rdf.Quad
+		q.Subject, q.Predicate, q.Object = t.Triple()
+		return append(l.appendTerm(l.appendSubject(append(dst, "<<( "...), q), q.Object), " )>>"...)
 	case t.Kind() == rdf.KindBlank || t.Language() != "" || datatype == rdf.XSDString:
 		return t.Append(dst)
 	case lex.StandsBare(t):

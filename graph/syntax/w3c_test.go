@@ -2,6 +2,8 @@ package syntax_test
 
 import (
 	"errors"
+	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,7 +28,7 @@ func TestW3C(t *testing.T) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	for format, folder := range suites {
-		tests := w3c.Manifest(t, "rdf/rdf11/"+folder+"/manifest.ttl")
+		tests := w3c.Manifest(t, "rdf/rdf12/"+folder+"/manifest.ttl") // which includes that of RDF 1.1
 		t.Logf("%s: %d tests", format, len(tests))
 		for _, test := range tests {
 			slots <- struct{}{}
@@ -52,6 +54,12 @@ func runW3C(t *testing.T, format syntax.Format, test w3c.Test) {
 	}
 	if strings.HasSuffix(test.Type, "Eval") {
 		wantSame(t, throughStore(t, got), w3c.Quads(t, test.Result.Value()))
+	} else if strings.HasSuffix(test.Type, "C14N") {
+		got = canonical(throughStore(t, got))
+		want := slices.Sorted(strings.Lines(string(w3c.File(t, test.Result.Value()))))
+		if text := mustWrite(t, got, format, nil); text != strings.Join(want, "") {
+			t.Fatalf("got %q, want %q", text, want)
+		}
 	} else if !strings.HasSuffix(test.Type, "PositiveSyntax") {
 		t.Fatalf("unknown type of test %s", test.Type)
 	}
@@ -134,4 +142,21 @@ func wantRoundTrip(t fataler, quads []rdf.Quad) {
 	for _, f := range []syntax.Format{syntax.NQuads, syntax.TriG} {
 		wantSame(t, mustRead(t, mustWrite(t, quads, f, prefixes), f), quads)
 	}
+	for _, f := range []syntax.Format{syntax.RDFXML, syntax.JSONLD} {
+		held := slices.DeleteFunc(slices.Clone(quads), func(q rdf.Quad) bool { return !holds(f, q) })
+		wantSame(t, canonical(mustRead(t, mustWrite(t, held, f, prefixes), f)), canonical(held))
+	}
+}
+
+// holds reports whether a format's writer takes a quad.
+func holds(f syntax.Format, q rdf.Quad) bool {
+	w, err := syntax.NewWriter(io.Discard, f, nil)
+	return err == nil && w.Write(q) == nil
+}
+
+func canonical(quads []rdf.Quad) []rdf.Quad {
+	for i := range quads {
+		quads[i].Object = quads[i].Object.Canonical()
+	}
+	return quads
 }

@@ -10,31 +10,45 @@ import (
 	"github.com/base/base/internal/lex"
 )
 
-// Writer writes quads as a stream. What it writes reads back equal.
+// Writer writes quads as a stream. What it writes reads back equal, except that
+// JSON-LD is read with its language tags in lower case.
 type Writer struct {
 	out    *bufio.Writer
 	format Format
-	turtle *turtleLayout // nil for the line formats
+	layout layout
 	closed bool
 }
 
-// NewWriter returns a writer of N-Triples, N-Quads, Turtle or TriG. The last two
-// shorten IRIs by prefixes, a map from names without the colon to namespaces,
-// and group neighbouring quads that share a graph, a subject or a predicate.
+// layout appends the text of one document.
+type layout interface {
+	// check says what the format cannot hold of a quad that N-Quads can.
+	check(rdf.Quad) error
+	appendQuad(dst []byte, q rdf.Quad) []byte
+	appendEnd(dst []byte) []byte
+}
+
+// NewWriter returns a writer of any format. Turtle, TriG and RDF/XML shorten IRIs
+// by prefixes, a map from names without the colon to namespaces. They and JSON-LD
+// group neighbouring quads that share a graph or a subject.
 func NewWriter(w io.Writer, f Format, prefixes map[string]string) (*Writer, error) {
 	writer := &Writer{out: bufio.NewWriterSize(w, 64<<10), format: f}
 	switch f {
 	case NTriples, NQuads:
+		writer.layout = lineLayout{}
 		return writer, nil
 	case Turtle, TriG:
-		var err error
-		if writer.turtle, err = newTurtleLayout(prefixes); err != nil {
-			return nil, err
-		}
-		return writer, nil
+		writer.layout = &turtleLayout{prefixes: sortedPrefixes(prefixes)}
+	case RDFXML:
+		writer.layout = newRDFXMLLayout(prefixes)
+	case JSONLD:
+		writer.layout = new(jsonldLayout)
 	default:
-		return nil, fmt.Errorf("cannot write %s: choose N-Triples, N-Quads, Turtle or TriG", f)
+		return nil, fmt.Errorf("cannot write %s", f)
 	}
+	if err := lex.CheckPrefixes(prefixes); err != nil {
+		return nil, err
+	}
+	return writer, nil
 }
 
 // Write writes a quad. It refuses one that would not read back, such as a quad
@@ -44,13 +58,7 @@ func (w *Writer) Write(q rdf.Quad) error {
 	if err := w.check(q); err != nil {
 		return fmt.Errorf("cannot write %s: %w", lex.Quote(q.String()), err)
 	}
-	text := w.out.AvailableBuffer()
-	if w.turtle != nil {
-		text = w.turtle.appendQuad(text, q)
-	} else {
-		text = append(q.Append(text), '\n')
-	}
-	_, err := w.out.Write(text)
+	_, err := w.out.Write(w.layout.appendQuad(w.out.AvailableBuffer(), q))
 	return err
 }
 
@@ -67,20 +75,27 @@ func (w *Writer) check(q rdf.Quad) error {
 		if err := lex.CheckTerm(t); err != nil {
 			return err
 		}
-		if w.turtle != nil && (t.Kind() == rdf.KindIRI && !lex.IRICharacters(t.Value()) || !lex.IRICharacters(t.Datatype())) {
-			return fmt.Errorf("%s cannot hold an IRI with a space, a quote or a brace; use N-Quads", w.format)
-		}
+	}
+	if err := w.layout.check(q); err != nil {
+		return fmt.Errorf("%s %w; use N-Quads", w.format, err)
 	}
 	return nil
 }
 
 // Close ends the document and flushes it. It does not close the [io.Writer].
 func (w *Writer) Close() error {
-	if w.turtle != nil && !w.closed {
-		if _, err := w.out.Write(w.turtle.appendEnd(nil)); err != nil {
+	if !w.closed {
+		if _, err := w.out.Write(w.layout.appendEnd(nil)); err != nil {
 			return err
 		}
 	}
 	w.closed = true
 	return w.out.Flush()
 }
+
+// lineLayout is N-Triples or N-Quads.
+type lineLayout struct{}
+
+func (lineLayout) check(rdf.Quad) error                     { return nil }
+func (lineLayout) appendQuad(dst []byte, q rdf.Quad) []byte { return append(q.Append(dst), '\n') }
+func (lineLayout) appendEnd(dst []byte) []byte              { return dst }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,8 +31,8 @@ func quadGenerator(graphs bool) *rapid.Generator[rdf.Quad] {
 	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`["'\\\r\n\tu0 #]{0,5}`), rapid.StringMatching(`[+-]?[01]{0,2}\.?[01]?([eE]-?1)? ?|true|TRUE`))
 	datatype := rapid.SampledFrom([]string{rdf.XSDString, rdf.XSDInteger, rdf.XSDDecimal, rdf.XSDDouble, rdf.XSDBoolean, "urn:t"})
 	literal := rapid.Custom(func(t *rapid.T) rdf.Term {
-		if language := rapid.SampledFrom([]string{"", "", "en", "EN-gb-1"}).Draw(t, "language"); language != "" {
-			return rdf.LangString(text.Draw(t, "text"), language)
+		if language := rapid.SampledFrom([]string{"", "", "en", "EN-gb-1996"}).Draw(t, "language"); language != "" {
+			return rdf.DirLangString(text.Draw(t, "text"), language, rdf.Direction(rapid.IntRange(0, 2).Draw(t, "direction")))
 		}
 		return rdf.Typed(text.Draw(t, "text"), datatype.Draw(t, "datatype"))
 	})
@@ -40,11 +41,18 @@ func quadGenerator(graphs bool) *rapid.Generator[rdf.Quad] {
 	if graphs {
 		graph = rapid.OneOf(graph, few, iri, blank)
 	}
+	object := rapid.Custom(func(t *rapid.T) rdf.Term {
+		object := rapid.OneOf(literal, iri, blank).Draw(t, "object")
+		for range rapid.IntRange(-3, 2).Draw(t, "nesting") {
+			object = rdf.Triple(rapid.OneOf(iri, blank).Draw(t, "subject"), iri.Draw(t, "predicate"), object)
+		}
+		return object
+	})
 	return rapid.Custom(func(t *rapid.T) rdf.Quad {
 		return rdf.Quad{
 			Subject:   rapid.OneOf(few, iri, blank).Draw(t, "subject"),
 			Predicate: rapid.OneOf(few, iri).Draw(t, "predicate"),
-			Object:    rapid.OneOf(literal, iri, blank).Draw(t, "object"),
+			Object:    object.Draw(t, "object"),
 			Graph:     graph.Draw(t, "graph"),
 		}
 	})
@@ -52,10 +60,13 @@ func quadGenerator(graphs bool) *rapid.Generator[rdf.Quad] {
 
 func TestWriter_ReadsBackEqual(t *testing.T) {
 	prefixes := map[string]string{"": "http://a.example/", "a": "urn:", "true": "urn:a", "xsd": rdf.XSDNamespace}
-	for _, format := range []syntax.Format{syntax.NTriples, syntax.NQuads, syntax.Turtle, syntax.TriG} {
+	for _, format := range []syntax.Format{syntax.NTriples, syntax.NQuads, syntax.Turtle, syntax.TriG, syntax.RDFXML, syntax.JSONLD} {
 		generator := rapid.SliceOfN(quadGenerator(format.HasGraphs()), 0, 40)
 		t.Run(format.String(), rapid.MakeCheck(func(t *rapid.T) {
 			quads := generator.Draw(t, "quads")
+			if format >= syntax.RDFXML {
+				quads = canonical(slices.DeleteFunc(quads, func(q rdf.Quad) bool { return !holds(format, q) }))
+			}
 			wantSame(t, mustRead(t, mustWrite(t, quads, format, prefixes), format), quads)
 		}))
 	}
@@ -81,7 +92,26 @@ func TestWriter_RefusesWhatWouldNotReadBack(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := syntax.NewWriter(io.Discard, syntax.RDFXML, nil); err == nil {
-		t.Error("RDF/XML was accepted for writing")
+}
+
+func TestWriter_RefusesOnlyWhatItsFormatLacks(t *testing.T) {
+	p := rdf.IRI("urn:p")
+	for _, c := range []struct {
+		predicate, object rdf.Term
+		xml, json         bool
+	}{
+		{p, rdf.DirLangString("a\r\n<&", "ar", rdf.RTL), true, true},
+		{rdf.IRI("urn:1😀"), rdf.Blank("1"), true, true},
+		{p, rdf.Triple(rdf.Blank("b"), p, rdf.Integer(1)), true, false},
+		{p, rdf.String("\x00"), false, true},
+		{rdf.IRI("urn:1"), p, false, true},
+		{rdf.IRI(rdf.RDFNamespace + "li"), p, false, true},
+		{p, rdf.IRI("http://a:b/"), false, false},
+	} {
+		q := rdf.Quad{Subject: p, Predicate: c.predicate, Object: c.object}
+		if xml, json := holds(syntax.RDFXML, q), holds(syntax.JSONLD, q); xml != c.xml || json != c.json {
+			t.Errorf("%s: RDF/XML takes it: %t, JSON-LD: %t", q, xml, json)
+		}
+		wantRoundTrip(t, slices.DeleteFunc([]rdf.Quad{q}, func(rdf.Quad) bool { return !c.xml && !c.json }))
 	}
 }

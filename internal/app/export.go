@@ -19,6 +19,7 @@ type Export struct {
 	Format    syntax.Format
 	Graph     rdf.Term // only this one, unless it is zero
 	BothTiers bool     // not only the one that an import would write
+	Canonical bool     // language tags in lower case
 }
 
 type quadSeq = iter.Seq2[rdf.Quad, error]
@@ -29,7 +30,7 @@ func (a *App) Export(ctx context.Context, r Export, out io.Writer) error {
 	if err != nil {
 		return UsageError{err}
 	}
-	export := func(txs ...*graph.Tx) error { return a.writeSorted(ctx, w, sortedUnion(txs), r.Format, r.Graph) }
+	export := func(txs ...*graph.Tx) error { return a.writeSorted(ctx, w, sortedUnion(txs), r) }
 	if a.Store != "" {
 		return a.view(ctx, export)
 	} else if r.BothTiers {
@@ -44,7 +45,8 @@ func (a *App) Export(ctx context.Context, r Export, out io.Writer) error {
 
 // writeSorted relies on the order of quads to drop the repeats that come of
 // joining tiers or graphs.
-func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, format syntax.Format, only rdf.Term) error {
+func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, r Export) error {
+	format, only := r.Format, r.Graph
 	var last rdf.Quad
 	namesLost := false
 	for q, err := range quads {
@@ -60,6 +62,9 @@ func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, 
 		if !format.HasGraphs() {
 			namesLost = namesLost || q.Graph != only
 			q.Graph = rdf.Term{}
+		}
+		if r.Canonical {
+			q.Object = q.Object.Canonical()
 		}
 		if q != last {
 			if err := w.Write(q); err != nil {

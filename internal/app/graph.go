@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/app/answer"
@@ -95,7 +96,7 @@ func (a *App) Import(ctx context.Context, files int, read func(*graph.Batch) err
 	}
 	var batch graph.Batch
 	if err := Until(ctx, func() error { return read(&batch) }); err != nil {
-		return s, plain.WithHint(err, "nothing was imported")
+		return s, plain.WithHint(err, strings.TrimSuffix("nothing was imported; "+plain.HintOf(err), "; "))
 	}
 	in := Imported{Files: files, Read: batch.Len()}
 	err = a.update(ctx, func(tx *graph.Tx) error {

@@ -19,14 +19,17 @@ func importCommands() []*command {
 	return []*command{{
 		name: "import", args: "FILE...", bareStore: true,
 		summary: "add RDF files to the graph, all or nothing",
-		details: "Reads N-Triples, N-Quads, Turtle, TriG and RDF/XML, gzipped or not, going by\n" +
-			"each file's extension. A FILE of - is stdin, read as N-Quads unless --format\n" +
-			"says otherwise. The blank nodes of each file are new nodes.",
+		details: "Reads N-Triples, N-Quads, Turtle, TriG, RDF/XML and JSON-LD, gzipped or not,\n" +
+			"going by each file's extension. A FILE of - is stdin, read as N-Quads unless\n" +
+			"--format says otherwise. The blank nodes of each file are new nodes.",
 		example: "base import people.ttl places.nq.gz\nbase import --graph urn:shop:stock stock.rdf\nbase --store ./data import --format ttl - < people.txt",
 		flags: flags(
-			stringFlag("format", "read every file as `FORMAT`: nt, nq, ttl, trig or rdf"),
+			stringFlag("format", "read every file as `FORMAT`: nt, nq, ttl, trig, rdf or jsonld"),
 			stringFlag("graph", "put triples that name no graph in the graph `IRI`, not the default graph"),
 			stringFlag("base", "resolve relative IRIs against `IRI`, not the file's own"),
+			listFlag("context", "read the JSON-LD context with an IRI from a file, given as `IRI=FILE`"),
+			boolFlag("fetch-contexts", "fetch other JSON-LD contexts over HTTP"),
+			boolFlag("lenient", "take ill-formed language tags and ports, which RDF does not allow"),
 		),
 		run: importFiles,
 	}}
@@ -48,12 +51,16 @@ func importFiles(c *call) error {
 	if err != nil {
 		return err
 	}
+	contexts, err := c.contexts()
+	if err != nil {
+		return err
+	}
 	defer collectOften()()
 	bar := newProgress(c.stderr, "reading", totalSize(inputs))
 	imported, err := c.app.Import(c.ctx, len(inputs), func(batch *graph.Batch) error {
 		for _, input := range inputs {
 			err := c.withInput(input.path, func(r io.Reader) error {
-				return batch.Read(c.ctx, syntax.Read(io.TeeReader(r, bar), input.format, input.options))
+				return c.app.ReadRDF(c.ctx, batch, io.TeeReader(r, bar), input.format, input.options, contexts)
 			})
 			if err != nil {
 				return err
@@ -64,6 +71,19 @@ func importFiles(c *call) error {
 	})
 	bar.clear()
 	return c.tell(imported, err)
+}
+
+// contexts cuts each --context at its last "=", since an IRI is likelier to hold one than a path is.
+func (c *call) contexts() (app.Contexts, error) {
+	contexts := app.Contexts{Files: map[string]string{}, Fetch: c.Bool("fetch-contexts")}
+	for _, pair := range c.StringSlice("context") {
+		cut := strings.LastIndexByte(pair, '=')
+		if cut < 1 || cut == len(pair)-1 {
+			return contexts, usagef("--context needs IRI=FILE, such as https://schema.org=schema.jsonld, not %q", pair)
+		}
+		contexts.Files[pair[:cut]] = pair[cut+1:]
+	}
+	return contexts, nil
 }
 
 func totalSize(inputs []rdfFile) (total int64) {
@@ -86,7 +106,7 @@ func (c *call) rdfFiles() ([]rdfFile, error) {
 	}
 	inputs := make([]rdfFile, len(c.args))
 	for i, path := range c.args {
-		inputs[i] = rdfFile{path, unknownSize, format, syntax.Options{Name: inputName(path), Base: base.Value(), Graph: into}}
+		inputs[i] = rdfFile{path, unknownSize, format, syntax.Options{Name: inputName(path), Base: base.Value(), Graph: into, Lenient: c.Bool("lenient")}}
 		if path == "-" {
 			if err := c.claimStdin(); err != nil {
 				return nil, err
@@ -111,7 +131,7 @@ func (f *rdfFile) inspect(formatByName bool) error {
 	}
 	if formatByName {
 		if f.format, err = syntax.FormatOf(f.path); err != nil {
-			return plain.WithHint(err, "say which it is with --format nt, nq, ttl, trig or rdf")
+			return plain.WithHint(err, "say which it is with --format nt, nq, ttl, trig, rdf or jsonld")
 		}
 	}
 	if f.options.Base == "" {

@@ -149,7 +149,7 @@ func (r request) limited(ctx context.Context, fn func(context.Context) error) er
 	}
 	err := fn(ctx)
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil:
 		return plain.WithHint(fmt.Errorf("timed out after %s", r.timeout), "narrow the request, or allow more with --timeout")
 	case errors.Is(err, query.ErrMemoryLimit):
 		return plain.WithHint(err, "narrow the request, or allow more with --memory-limit")

@@ -13,6 +13,7 @@ import (
 	"github.com/base/base/internal/app/answer"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
+	"github.com/base/base/query/remote"
 	"github.com/base/base/query/results"
 )
 
@@ -35,7 +36,7 @@ func sparqlCommands() []*command {
 	}}
 }
 
-const queryFormats = "table, json, xml, csv or tsv; for CONSTRUCT and DESCRIBE also nt or ttl"
+const queryFormats = "table, json, xml, csv or tsv; for CONSTRUCT and DESCRIBE also ttl, nt, jsonld or rdf"
 
 func runQuery(c *call) error {
 	delayCollection()
@@ -51,7 +52,7 @@ func runQuery(c *call) error {
 	if err != nil {
 		return c.misread(r, err)
 	}
-	r.run.UnionDefaultGraph = c.Bool("union")
+	r.run.UnionDefaultGraph, r.run.Service = c.Bool("union"), remote.Service(nil)
 	defer collectNear(r.run.MemoryLimit)()
 	return r.limited(c.ctx, func(ctx context.Context) error {
 		if c.Bool("explain") {
@@ -86,6 +87,11 @@ func (c *call) answerFormat() (answer.Format, error) {
 // keepAsText stops a spreadsheet from taking a string for a formula, and a terminal from obeying it.
 func keepAsText(row []rdf.Term) (keep, more bool) {
 	for i, term := range row {
+		if s, p, o := term.Triple(); !o.IsZero() {
+			inner := []rdf.Term{o}
+			keepAsText(inner)
+			row[i] = rdf.Triple(s, p, inner[0])
+		}
 		if term.Kind() != rdf.KindLiteral {
 			continue
 		}
@@ -116,6 +122,6 @@ func runUpdate(c *call) error {
 	if err != nil {
 		return c.misread(r, err)
 	}
-	r.run.AllowLoad = true
+	r.run.AllowLoad, r.run.Service = true, remote.Service(nil)
 	return r.limited(c.ctx, func(ctx context.Context) error { return c.tell(c.app.Update(ctx, update, r.run)) })
 }

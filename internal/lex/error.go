@@ -47,6 +47,21 @@ func (l *Lexer) FailAt(offset int, format string, args ...any) {
 	l.Stop(&Error{Line: at.lines + 1, Column: at.columns + 1, Message: fmt.Sprintf(format, args...)})
 }
 
+// ErrorAt returns a syntax error at an offset of a text.
+func ErrorAt(text string, offset int, message string) *Error {
+	var at position
+	at.advance(text[:min(max(offset, 0), len(text))])
+	return &Error{Line: at.lines + 1, Column: at.columns + 1, Message: message}
+}
+
+// CheckUTF8 returns an error at the first byte of text that is not UTF-8.
+func CheckUTF8(text string) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	return ErrorAt(text, firstInvalidByte(text), notUTF8)
+}
+
 // Expected fails, saying what should have stood in the token's place.
 func (l *Lexer) Expected(what string) {
 	switch {
@@ -79,6 +94,11 @@ func TooLong(what string, limit int) string {
 // TooDeep words the refusal of nesting past [MaxDepth].
 func TooDeep() string {
 	return fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxDepth)
+}
+
+// TripleTooDeep words the refusal of nesting past [MaxTripleDepth].
+func TripleTooDeep() string {
+	return fmt.Sprintf("triple terms nest deeper than the limit of %d levels", MaxTripleDepth)
 }
 
 // position counts the line ends before a point, and the characters since the

@@ -80,24 +80,3 @@ func codePoint(s string) (r rune, size int) {
 	}
 	return rune(n), size
 }
-
-// UnescapeNames replaces, anywhere in text, the \u and \U escapes that stand
-// for characters of names. SPARQL 1.1 allows them outside strings and IRIs.
-func UnescapeNames(text string) string {
-	var b strings.Builder
-	for i := 0; i < len(text); {
-		r, size := codePoint(text[i:])
-		switch {
-		case isNameChar(r) || r == ':':
-			b.WriteRune(r)
-		case strings.HasPrefix(text[i:], `\\`):
-			size = 2
-			b.WriteString(`\\`)
-		default:
-			size = 1
-			b.WriteByte(text[i])
-		}
-		i += size
-	}
-	return b.String()
-}

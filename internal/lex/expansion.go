@@ -16,7 +16,7 @@ type Expansion struct{ added int64 }
 // too much for the bytes read so far.
 func (e *Expansion) Add(namespace string, read int64) error {
 	if e.added += int64(len(namespace)); e.added > freeExpansion+expansionRatio*read {
-		return fmt.Errorf("prefixes and bases expand to more than the limit of %d times the text's size", expansionRatio)
+		return fmt.Errorf("reifiers, prefixes and bases expand to more than the limit of %d times the text's size", expansionRatio)
 	}
 	return nil
 }

@@ -37,7 +37,35 @@ func IsAbsolute(iri string) bool {
 }
 
 // ValidIRI reports whether iri is absolute and every syntax can write it.
-func ValidIRI(iri string) bool { return IsAbsolute(iri) && IRICharacters(iri) && utf8.ValidString(iri) }
+func ValidIRI(iri string) bool {
+	return IsAbsolute(iri) && IRICharacters(iri) && utf8.ValidString(iri) && ValidPort(iri)
+}
+
+// ValidPort reports whether what follows the host of an absolute IRI, if it has
+// one, is nothing or a colon and digits.
+func ValidPort(iri string) bool {
+	authority, ok := strings.CutPrefix(iri[strings.IndexByte(iri, ':')+1:], "//")
+	if !ok {
+		return true
+	}
+	if end := strings.IndexByte(authority, '/'); end >= 0 {
+		authority = authority[:end]
+	}
+	if strings.IndexByte(authority, ':') < 0 {
+		return true
+	}
+	if end := strings.IndexAny(authority, "?#"); end >= 0 {
+		authority = authority[:end]
+	}
+	host := authority[strings.LastIndexByte(authority, '@')+1:]
+	_, port, _ := strings.Cut(host[strings.IndexByte(host, ']')+1:], ":")
+	return port == "" || isDigits(port)
+}
+
+// BadPort words the refusal of an IRI that fails [ValidPort].
+func BadPort(iri string) string {
+	return "expected a port number after the host and its colon in " + Quote(iri)
+}
 
 // CheckBase returns an error unless base is empty or can serve as a base IRI.
 func CheckBase(base string) error {

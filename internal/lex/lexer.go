@@ -10,6 +10,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"github.com/base/base/graph/rdf"
 )
 
 // The limits of every syntax.
@@ -18,6 +20,8 @@ const (
 	MaxTermBytes = 64 << 20
 	// MaxDepth is how deeply brackets, groups or elements may nest.
 	MaxDepth = 1000
+	// MaxTripleDepth is how deeply triple terms may nest. Each holds a copy of the next.
+	MaxTripleDepth = 64
 )
 
 // windowBytes is how much of a stream is read at a time.
@@ -44,7 +48,7 @@ const (
 	BlankLabel
 	Variable
 	String
-	AtWord // a language tag, or Turtle's @prefix and @base
+	AtWord // a language tag with any direction, or a directive of Turtle
 	Integer
 	Decimal
 	Double
@@ -68,19 +72,22 @@ type Lexer struct {
 	Token    Token
 	Base     string
 	Prefixes map[string]string
+	// Lenient takes any term that the grammar allows, well-formed or not.
+	Lenient bool
 
-	dialect Dialect
-	source  io.Reader // nil once it is all in the window
-	scratch []byte
-	window  string   // the part of the input in hand
-	pos     int      // in window, just past Token
-	dropped int      // bytes before window
-	origin  position // of window[0]
-	starved bool     // a scan looked past the end of window
-	wordEnd int      // offset up to which there is known to be no prefixed name
-	depth   int
-	added   Expansion
-	err     error
+	dialect     Dialect
+	source      io.Reader // nil once it is all in the window
+	scratch     []byte
+	window      string   // the part of the input in hand
+	pos         int      // in window, just past Token
+	dropped     int      // bytes before window
+	origin      position // of window[0]
+	starved     bool     // a scan looked past the end of window
+	wordEnd     int      // offset up to which there is known to be no prefixed name
+	depth       int
+	tripleDepth int
+	added       Expansion
+	err         error
 }
 
 // FromReader returns a lexer at the first token of a stream of UTF-8.
@@ -99,7 +106,7 @@ func FromString(text string, d Dialect) *Lexer {
 
 // Reset starts afresh at the first token of text.
 func (l *Lexer) Reset(text string) {
-	*l = Lexer{dialect: l.dialect, window: text}
+	*l = Lexer{dialect: l.dialect, Lenient: l.Lenient, window: text}
 	l.Next()
 }
 
@@ -215,6 +222,12 @@ func (l *Lexer) ExpectWord(keyword string) {
 	}
 }
 
+// Shorten cuts punctuation down to its first character, and leaves the rest to the next token.
+func (l *Lexer) Shorten() {
+	l.pos -= len(l.Token.Raw) - 1
+	l.Token.Text, l.Token.Raw = l.Token.Text[:1], l.Token.Raw[:1]
+}
+
 // Before reports whether there is more to read before a closing bracket.
 func (l *Lexer) Before(closer string) bool { return l.Token.Kind != EOF && !l.Is(closer) }
 
@@ -231,4 +244,23 @@ func (l *Lexer) Open(bracket string) {
 func (l *Lexer) Close(bracket string) {
 	l.depth--
 	l.Expect(bracket)
+}
+
+// OpenTriple is [Lexer.Open] for a triple term.
+func (l *Lexer) OpenTriple() {
+	if l.tripleDepth++; l.tripleDepth > MaxTripleDepth {
+		l.Fail("%s", TripleTooDeep())
+	}
+	l.Open("<<(")
+}
+
+// CloseTriple moves past the end of a triple term, which it returns.
+func (l *Lexer) CloseTriple(subject, predicate, object rdf.Term) rdf.Term {
+	triple := rdf.Triple(subject, predicate, object)
+	if len(triple.Value()) > MaxTermBytes {
+		l.Fail("%s", TooLong("triple term", MaxTermBytes))
+	}
+	l.tripleDepth--
+	l.Close(")>>")
+	return triple
 }

@@ -58,30 +58,14 @@ func validPrefix(s string) bool {
 }
 
 // ValidNCName reports whether s is an XML name without a colon.
-func ValidNCName(s string) bool {
-	return isName(s, func(r rune) bool { return isNameBase(r) || r == '_' })
-}
+func ValidNCName(s string) bool { return isName(s, isNCNameStart) }
 
-// ValidLanguage reports whether tag has the form of a language tag.
-func ValidLanguage(tag string) bool { return tag != "" && languageLength(tag) == len(tag) }
+func isNCNameStart(r rune) bool { return isNameBase(r) || r == '_' }
 
-// languageLength returns the length of the language tag that s starts with.
-func languageLength(s string) int {
-	end := 0
-	for end < len(s) && isLetter(s[end]) {
-		end++
-	}
-	for end > 0 && end < len(s) && s[end] == '-' {
-		i := end + 1
-		for i < len(s) && (isLetter(s[i]) || isDigit(s[i])) {
-			i++
-		}
-		if i == end+1 {
-			break
-		}
-		end = i
-	}
-	return end
+// NCNameSuffix returns the longest XML name without a colon that s ends with.
+func NCNameSuffix(s string) string {
+	before := strings.TrimRightFunc(s, func(r rune) bool { return isNameChar(r) || r == '.' })
+	return strings.TrimLeftFunc(s[len(before):], func(r rune) bool { return !isNCNameStart(r) })
 }
 
 // skipName moves past name characters and the dots between them.

@@ -42,7 +42,7 @@ func (l *Lexer) scan(i int) (Token, int, *fault) {
 	switch c := l.byteAt(i); {
 	case i == len(l.window):
 		return Token{}, i, nil
-	case c == '<':
+	case c == '<' && l.byteAt(i+1) != '<':
 		return l.scanIRI(i)
 	case c == '"' || c == '\'':
 		return l.scanString(i)
@@ -60,6 +60,9 @@ func (l *Lexer) scan(i int) (Token, int, *fault) {
 	return l.scanPunctuation(i)
 }
 
+// longPunctuation is in the order of preference.
+var longPunctuation = [...]string{"^^", "<<(", ")>>", "<<", ">>", "{|", "|}", "||", "&&", "<=", ">=", "!="}
+
 // scanPunctuation also takes any character that starts no token, and leaves it
 // to the parser to say what it expected instead.
 func (l *Lexer) scanPunctuation(i int) (Token, int, *fault) {
@@ -67,13 +70,13 @@ func (l *Lexer) scanPunctuation(i int) (Token, int, *fault) {
 	switch r {
 	case -1:
 		return Token{}, i, &fault{i, notUTF8}
-	case '^', '|', '&':
-		if rune(l.byteAt(i+1)) == r {
-			size++
-		}
-	case '<', '>', '!':
-		if l.byteAt(i+1) == '=' {
-			size++
+	case '^', '|', '&', '<', '>', '!', '{', ')':
+		l.byteAt(i + len("<<"))
+		for _, long := range longPunctuation {
+			if long[0] == byte(r) && strings.HasPrefix(l.window[i:], long) {
+				size = len(long)
+				break
+			}
 		}
 	}
 	return Token{Kind: Punctuation, Text: l.window[i : i+size]}, i + size, nil
@@ -129,7 +132,11 @@ func (l *Lexer) scanString(start int) (Token, int, *fault) {
 
 func (l *Lexer) scanAtWord(start int) (Token, int, *fault) {
 	end := start + 1 + languageLength(l.window[start+1:])
-	l.byteAt(end + 1)
+	if l.byteAt(end + 2); end > start+1 && strings.HasPrefix(l.window[end:], "--") && isLetter(l.byteAt(end+2)) {
+		for end += len("--"); isLetter(l.byteAt(end)); {
+			end++
+		}
+	}
 	if end == start+1 {
 		return Token{}, end, &fault{end, "expected a language tag after '@'"}
 	}

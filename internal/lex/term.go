@@ -1,10 +1,7 @@
 package lex
 
 import (
-	"errors"
-	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/base/base/graph/rdf"
 )
@@ -54,6 +51,8 @@ func (l *Lexer) IRI() rdf.Term {
 	}
 	if len(iri) > MaxTermBytes {
 		l.Fail("%s", TooLong("IRI", MaxTermBytes))
+	} else if !l.Lenient && !ValidPort(iri) {
+		l.Fail("%s", BadPort(iri))
 	}
 	l.Next()
 	return rdf.IRI(iri)
@@ -61,6 +60,16 @@ func (l *Lexer) IRI() rdf.Term {
 
 func (l *Lexer) expand(namespace string) {
 	if err := l.added.Add(namespace, int64(l.Token.Offset)); err != nil {
+		l.Fail("%s", err)
+	}
+}
+
+// Reify holds a triple term that the text implies, and does not spell out, to the limits.
+func (l *Lexer) Reify(triple rdf.Term) {
+	if l.expand(triple.Value()); l.err != nil || triple.IsZero() {
+		return
+	}
+	if err := CheckTerm(triple); err != nil {
 		l.Fail("%s", err)
 	}
 }
@@ -90,22 +99,37 @@ func (l *Lexer) Literal() rdf.Term {
 	case kind == Word:
 		return rdf.Typed(strings.ToLower(text), rdf.XSDBoolean)
 	case l.Token.Kind == AtWord:
-		language := l.Token.Text
-		l.Next()
-		return rdf.LangString(text, language)
+		return l.tagged(text)
 	case l.Accept("^^"):
-		return rdf.Typed(text, l.IRI().Value())
+		datatype := l.IRI().Value()
+		if !l.Lenient && NeedsTag(datatype) {
+			l.Fail("expected a language tag in place of the datatype %s before this point", Quote(datatype))
+		}
+		return rdf.Typed(text, datatype)
 	}
 	return rdf.String(text)
 }
 
-// AcceptDeclaration reads a PREFIX or BASE declaration, if there is one.
+func (l *Lexer) tagged(text string) rdf.Term {
+	t, ok := Tagged(text, l.Token.Text)
+	if !ok {
+		l.Expected("the direction ltr or rtl after '--'")
+	} else if !l.Lenient && !WellFormedLanguage(t.Language()) {
+		l.Fail("%s", BadLanguage(t.Language()))
+	}
+	l.Next()
+	return t
+}
+
+// AcceptDeclaration reads a PREFIX, BASE or VERSION declaration, if there is one.
 func (l *Lexer) AcceptDeclaration() bool {
 	switch {
 	case l.AcceptWord("PREFIX"):
 		l.DeclarePrefix()
 	case l.AcceptWord("BASE"):
 		l.DeclareBase()
+	case l.AcceptWord("VERSION"):
+		l.DeclareVersion()
 	default:
 		return false
 	}
@@ -129,31 +153,18 @@ func (l *Lexer) DeclarePrefix() {
 // DeclareBase reads what follows the keyword of a base declaration.
 func (l *Lexer) DeclareBase() { l.Base = l.fullIRI() }
 
+// DeclareVersion reads what follows the keyword of a version declaration. That
+// is only a hint, so any version is read as the latest.
+func (l *Lexer) DeclareVersion() {
+	if raw := l.Token.Raw; l.Token.Kind != String || len(raw) > 2 && raw[1] == raw[0] {
+		l.Expected(`a version in quotes, such as "1.2"`)
+	}
+	l.Next()
+}
+
 func (l *Lexer) fullIRI() string {
 	if l.Token.Kind != IRIRef {
 		l.Expected("an IRI between '<' and '>'")
 	}
 	return l.IRI().Value()
-}
-
-// CheckTerm returns an error for a term that N-Quads cannot write and read back.
-func CheckTerm(t rdf.Term) error {
-	value := t.Value()
-	// No escape is longer than this, so that shorter terms need no measuring.
-	const widestEscape = len(`\u0000`)
-	switch {
-	case !utf8.ValidString(value):
-		return fmt.Errorf("%s is not valid UTF-8", Quote(value))
-	case len(value) > MaxTermBytes/(widestEscape+1) && len(t.Append(nil)) > MaxTermBytes:
-		return errors.New(TooLong("term", MaxTermBytes))
-	case t.Kind() == rdf.KindIRI && !IsAbsolute(value):
-		return fmt.Errorf("%s is not an absolute IRI", Quote(value))
-	case t.Kind() == rdf.KindBlank && !ValidLabel(value):
-		return fmt.Errorf("%s is not a valid blank node label", Quote(value))
-	case t.Language() != "" && !ValidLanguage(t.Language()):
-		return fmt.Errorf("%s is not a valid language tag", Quote(t.Language()))
-	case t.Kind() == rdf.KindLiteral:
-		return CheckTerm(rdf.IRI(t.Datatype()))
-	}
-	return nil
 }

@@ -46,7 +46,7 @@ func runQuery(a *app.App, ctx context.Context, in queryInput) (string, error) {
 		}
 		for i, term := range row {
 			const markup = 40
-			if len(term.Value()) > pageBytes && term.Kind() == rdf.KindLiteral {
+			if len(term.Value()) > pageBytes && (term.Kind() == rdf.KindLiteral || term.Kind() == rdf.KindTriple) {
 				row[i] = rdf.String(strings.ToValidUTF8(term.Value()[:pageBytes/2], "") + "…")
 				a.Warn(fmt.Errorf("a value of %d bytes in row %d was cut: read on with SUBSTR", len(term.Value()), rows))
 			}

@@ -132,22 +132,21 @@ func (b *Batch) push(quad stagedQuad) {
 func (b *Batch) Read(ctx context.Context, quads iter.Seq2[rdf.Quad, error]) error {
 	var labels termSet
 	var fresh []rdf.Term
-	rename := func(term *rdf.Term) {
-		if term.Kind() != rdf.KindBlank {
-			return
-		}
-		hash := hashTerm(*term)
-		number, found := labels.find(*term, hash)
+	rename := func(blank rdf.Term) rdf.Term {
+		hash := hashTerm(blank)
+		number, found := labels.find(blank, hash)
 		if !found {
-			number, fresh = labels.add(*term, hash), append(fresh, NewBlank())
+			number, fresh = labels.add(blank, hash), append(fresh, NewBlank())
 		}
-		*term = fresh[number]
+		return fresh[number]
 	}
 	err := b.addAll(ctx, func(yield func(rdf.Quad, error) bool) {
 		for quad, err := range quads {
-			rename(&quad.Subject)
-			rename(&quad.Object)
-			rename(&quad.Graph)
+			for _, term := range [...]*rdf.Term{&quad.Subject, &quad.Object, &quad.Graph} {
+				if kind := term.Kind(); kind == rdf.KindBlank || kind == rdf.KindTriple {
+					*term = term.MapBlanks(rename)
+				}
+			}
 			if !yield(quad, err) {
 				return
 			}

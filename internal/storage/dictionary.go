@@ -29,11 +29,26 @@ func (tx *Tx) Term(id ID) rdf.Term {
 	} else if number := place - tx.termCount - 1; number < uint64(tx.newTerms.len()) {
 		term = tx.newTerms.at(int(number))
 	}
-	if term.Kind() != id.Kind() {
+	if term.IsZero() || tagOf(term.Kind()) != id&tagMask {
 		tx.cache.fail(pages.Damaged(fmt.Sprintf("the dictionary has no term %d", id)))
 		return rdf.Term{}
 	}
 	return term
+}
+
+// Kind returns the kind of a stored id's term, mostly without decoding it.
+func (tx *Tx) Kind(id ID) rdf.Kind {
+	switch {
+	case id == 0:
+		return rdf.KindNone
+	case id&tagMask == tagIRI:
+		return rdf.KindIRI
+	case id.IsLiteral():
+		return rdf.KindLiteral
+	case tx.format < formatRDF12:
+		return rdf.KindBlank
+	}
+	return tx.Term(id).Kind()
 }
 
 func (tx *Tx) termPageFor(place uint64) *termPage {
@@ -72,21 +87,36 @@ func (tx *Tx) lookup(term rdf.Term, hash uint32) (ID, bool) {
 	return 0, false
 }
 
-// Spellings returns the ids of term and of the literals that differ from it
-// only in the case of the language tag.
+// Spellings returns the ids of term and of those that differ from it only in the
+// case of a language tag.
 func (tx *Tx) Spellings(term rdf.Term) (ids []ID) {
-	if term.Language() == "" {
+	if !HasLanguage(term) {
 		if id, ok := tx.Lookup(term); ok {
 			ids = append(ids, id)
 		}
 		return ids
 	}
 	for id := range tx.withHash(hashTerm(term)) {
-		if other := tx.Term(id); other.Value() == term.Value() && strings.EqualFold(other.Language(), term.Language()) {
+		if tx.Term(id).Canonical() == term.Canonical() {
 			ids = append(ids, id)
 		}
 	}
 	return ids
+}
+
+// HasLanguage reports whether term is a literal with a language tag, or a triple
+// term with one inside.
+func HasLanguage(term rdf.Term) bool {
+	return term.Language() != "" || term.Kind() == rdf.KindTriple && tagOffset(term) > 0
+}
+
+// tagOffset returns where the language tag starts in a triple term's text, or 0.
+// Only the innermost object can be a literal.
+func tagOffset(triple rdf.Term) int {
+	if end := strings.LastIndexByte(triple.Value(), '"') + 1; strings.HasPrefix(triple.Value()[end:], "@") {
+		return end
+	}
+	return 0
 }
 
 func (tx *Tx) withHash(hash uint32) func(yield func(ID) bool) {
@@ -117,6 +147,7 @@ func (tx *Tx) Intern(term rdf.Term) ID {
 	if err := lex.CheckTerm(term); err != nil {
 		tx.cache.fail(err)
 	}
+	tx.admit(term)
 	return dictionaryID(tx.termCount+uint64(tx.newTerms.add(term, hash))+1, term.Kind())
 }
 
@@ -155,6 +186,7 @@ func (w *termWriter) add(term rdf.Term, hash uint32) ID {
 	}
 	distance := uint64(len(w.hashes))
 	w.hashes = append(w.hashes, uint64(hash)<<32|uint64(dictionaryID(distance, term.Kind())))
+	w.tx.admit(term)
 	w.tx.termBytes += uint64(len(term.Value()))
 	if w.page.full() {
 		w.finishPage()

@@ -30,24 +30,21 @@ type sharedSnapshot struct {
 	users int
 }
 
-func (d *disk) read(use func(version) error) (err error) {
+func (d *disk) open() (v version, release func() error, err error) {
 	shared, err := d.acquire()
-	if err != nil {
-		return err
-	}
 	if shared == nil {
-		return use(version{pages: pages.Memory{}})
+		return version{pages: pages.Memory{}}, nothingToRelease, err
 	}
-	defer func() {
+	release = func() error {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
-		err = joinRare(err, shared.release())
-	}()
+		return shared.release()
+	}
 	s, err := decodeState(shared.State())
 	if err != nil {
-		return err
+		return v, nil, joinRare(err, release())
 	}
-	return use(version{pages: shared.Snapshot, state: s, revision: shared.Revision()})
+	return version{pages: shared.Snapshot, state: s, revision: shared.Revision()}, release, nil
 }
 
 // acquire returns the current generation, or nil when there is none.
@@ -134,7 +131,7 @@ func (d *disk) Close() error {
 type diskWriter struct{ *pages.Writer }
 
 func (w diskWriter) commit(ctx context.Context, draft *pages.Draft, s state) error {
-	return w.Commit(ctx, draft, s.encode())
+	return w.Commit(ctx, draft, s.encode(), max(1, int(s.format)))
 }
 
 func (w diskWriter) keepIn(path string) error { return w.KeepIn(path) }

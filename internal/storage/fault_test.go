@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -51,8 +52,15 @@ func TestWrites_AreWholeOrAbsentWhicheverStepFails(t *testing.T) {
 		before, after int
 		run           func(*Store) error
 	}{
-		"create":  {0, 5, func(s *Store) error { return s.Update(t.Context(), adding(t, 0, 5)) }},
-		"update":  {seeded, seeded + 5, func(s *Store) error { return s.Update(t.Context(), adding(t, seeded, seeded+5)) }},
+		"create": {0, 5, func(s *Store) error { return s.Update(t.Context(), adding(t, 0, 5)) }},
+		"update": {seeded, seeded + 5, func(s *Store) error { return s.Update(t.Context(), adding(t, seeded, seeded+5)) }},
+		"migrate": {seeded, seeded + 1, func(s *Store) error {
+			return s.Update(t.Context(), func(tx *Tx) error {
+				iri := rdf.IRI("urn:a")
+				tx.Insert(Key{tx.Intern(iri), tx.Intern(iri), tx.Intern(rdf.Triple(iri, iri, iri))})
+				return nil
+			})
+		}},
 		"compact": {seeded, seeded, func(s *Store) error { return s.Compact(t.Context()) }},
 		"replace": {seeded, 5, func(s *Store) error { return s.Replace(t.Context(), numbered(t, 0, 5), t.TempDir()) }},
 	} {
@@ -83,6 +91,9 @@ func TestWrites_AreWholeOrAbsentWhicheverStepFails(t *testing.T) {
 			}
 			if got := soundLength(t, path); got != want {
 				t.Fatalf("%s, after %q: %d quads, want %d", name, done, got, want)
+			}
+			if format, _ := os.ReadFile(filepath.Join(path, "FORMAT")); name == "migrate" && want == write.after && !bytes.HasSuffix(format, []byte("2\n")) {
+				t.Fatalf("after %q a triple term is in a %s", done, format)
 			}
 			must(t, errors.Join(healthy.Update(t.Context(), adding(t, -1, 0)), healthy.Close()))
 			if entries, _ := os.ReadDir(path); len(entries) != 5 || soundLength(t, path) != want+1 {

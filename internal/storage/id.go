@@ -24,8 +24,8 @@ type ID uint64
 const FirstTemporary ID = 1 << 63
 
 const (
-	tagIRI ID = iota
-	tagBlank
+	tagIRI   ID = iota
+	tagBlank    // or a triple term, which only the dictionary can tell from one
 	tagLiteral
 	tagInteger
 
@@ -35,17 +35,18 @@ const (
 	maxInlineInteger = 1 << 58
 )
 
-// Kind returns the kind of a stored term without decoding it.
-func (id ID) Kind() rdf.Kind {
-	switch {
-	case id == 0:
-		return rdf.KindNone
-	case id&tagMask == tagIRI:
-		return rdf.KindIRI
-	case id&tagMask == tagBlank:
-		return rdf.KindBlank
+// IsLiteral reports whether a stored id is a literal's. See also [Tx.Kind].
+func (id ID) IsLiteral() bool { return id&tagMask >= tagLiteral }
+
+func tagOf(kind rdf.Kind) ID {
+	switch kind {
+	case rdf.KindIRI:
+		return tagIRI
+	case rdf.KindLiteral:
+		return tagLiteral
+	default:
+		return tagBlank
 	}
-	return rdf.KindLiteral
 }
 
 // Integer returns the value of an xsd:integer that is held in the id itself.
@@ -82,7 +83,7 @@ func inlineID(term rdf.Term) (ID, bool) {
 
 // dictionaryID returns the id of the term at a place in the dictionary, from 1.
 func dictionaryID(place uint64, kind rdf.Kind) ID {
-	return ID(place)<<tagBits | ID(kind-rdf.KindIRI)
+	return ID(place)<<tagBits | tagOf(kind)
 }
 
 func (id ID) place() uint64 { return uint64(id >> tagBits) }

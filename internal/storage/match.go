@@ -10,16 +10,9 @@ import (
 // defaultGraph set, a zero graph means the default graph instead of any.
 func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
 	return func(yield func(Key) bool) {
-		var wanted, bound Key // bound is 1 in the columns that must match
-		for i, term := range [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph} {
-			if term.IsZero() && (i < 3 || !defaultGraph) {
-				continue
-			}
-			id, ok := tx.Lookup(term)
-			if !ok {
-				return
-			}
-			wanted[i], bound[i] = id, 1
+		wanted, bound, known := tx.encode(pattern, defaultGraph)
+		if !known {
+			return
 		}
 		order, n := tx.narrowestIndex(wanted, bound)
 		cursor, writes := tx.Cursor(order), tx.writes
@@ -33,6 +26,34 @@ func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
 	}
 }
 
+// Count returns how many quads [Tx.Match] yields. It reads none of them if an
+// index starts with just the bound columns.
+func (tx *Tx) Count(pattern rdf.Quad, defaultGraph bool) (count int) {
+	wanted, bound, known := tx.encode(pattern, defaultGraph)
+	if order, n := tx.narrowestIndex(wanted, bound); known && n == int(bound[0]+bound[1]+bound[2]+bound[3]) {
+		_, count = tx.Rank(order, order.Key(wanted), n)
+		return count
+	}
+	for range tx.Match(pattern, defaultGraph) {
+		count++
+	}
+	return count
+}
+
+// encode returns a pattern's ids, and 1 in each column that must match.
+func (tx *Tx) encode(pattern rdf.Quad, defaultGraph bool) (wanted, bound Key, known bool) {
+	for i, term := range [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph} {
+		if term.IsZero() && (i < 3 || !defaultGraph) {
+			continue
+		}
+		if wanted[i], known = tx.Lookup(term); !known {
+			return wanted, bound, false
+		}
+		bound[i] = 1
+	}
+	return wanted, bound, true
+}
+
 // narrowestIndex returns the index and prefix length that leave the fewest keys to read.
 func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
 	fewest := tx.Len() + 1
@@ -41,7 +62,7 @@ func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
 		for arranged := order.Key(bound); n < len(arranged) && arranged[n] != 0; {
 			n++
 		}
-		if _, count := tx.Rank(order, order.Key(wanted), n); count < fewest {
+		if _, count := tx.Rank(order, order.Key(wanted), n); count < fewest || count == fewest && n > length {
 			best, length, fewest = order, n, count
 		}
 	}

@@ -33,12 +33,14 @@ func (m *memory) Close() error {
 	return nil
 }
 
-func (m *memory) read(use func(version) error) error {
+func (m *memory) open() (v version, release func() error, err error) {
 	if m.closed.Load() {
-		return ErrClosed
+		return v, nil, ErrClosed
 	}
-	return use(*m.current.Load())
+	return *m.current.Load(), nothingToRelease, nil
 }
+
+func nothingToRelease() error { return nil }
 
 func (m *memory) write(ctx context.Context, use func(writer) error) error {
 	if m.closed.Load() {

@@ -36,7 +36,7 @@ func salvage(ctx context.Context, writer *pages.Writer) (*Batch, error) {
 				Subject: salvageTerm(terms, key[0]), Predicate: salvageTerm(terms, key[1]),
 				Object: salvageTerm(terms, key[2]), Graph: salvageTerm(terms, key[3]),
 			}
-			if quad.Valid() && quad.Graph.Kind() == key[3].Kind() {
+			if quad.Valid() && quad.Graph.IsZero() == (key[3] == 0) {
 				if err := batch.Add(quad); err != nil {
 					return nil, err
 				}

@@ -3,6 +3,7 @@ package storage
 import (
 	"encoding/binary"
 
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage/pages"
 )
 
@@ -15,6 +16,19 @@ type state struct {
 	// termBytes is the text in the dictionary, and removedBytes an upper bound on
 	// what removed quads have left behind since the store was last rebuilt.
 	termBytes, removedBytes uint64
+	// format is the oldest that can hold the dictionary's terms, or 0 for the first.
+	format uint64
+}
+
+// formatRDF12 added triple terms and base directions. A store takes it on only
+// with the first such term, so until then older releases can still read it.
+const formatRDF12 = 2
+
+// admit raises the format to one that can hold a term.
+func (s *state) admit(term rdf.Term) {
+	if term.Kind() == rdf.KindTriple || term.Direction() != rdf.NoDirection {
+		s.format = formatRDF12
+	}
 }
 
 // quadBytes is roughly what a quad takes in the indexes.
@@ -32,7 +46,7 @@ func (s *state) encode() []byte {
 	for _, t := range s.trees {
 		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(t.root)), uint64(t.count))
 	}
-	for _, value := range []uint64{s.termCount, s.numbering, s.termBytes, s.removedBytes} {
+	for _, value := range []uint64{s.termCount, s.numbering, s.termBytes, s.removedBytes, s.format} {
 		out = binary.AppendUvarint(out, value)
 	}
 	return out
@@ -44,6 +58,9 @@ func decodeState(data []byte) (s state, err error) {
 		s.trees[i] = tree{root: pages.Number(in.Uint()), count: int(in.Uint())}
 	}
 	s.termCount, s.numbering, s.termBytes, s.removedBytes = in.Uint(), in.Uint(), in.Uint(), in.Uint()
+	if len(in.Rest()) > 0 {
+		s.format = in.Uint()
+	}
 	if in.Failed() {
 		return s, pages.Damaged("the record of its indexes is cut short")
 	}

@@ -25,8 +25,8 @@ type backend interface {
 	// Close lets go of files, once the running transactions have ended.
 	Close() error
 
-	// read calls use with the current version, which stays open meanwhile.
-	read(use func(version) error) error
+	// open returns the current version, which stays open until release is called.
+	open() (v version, release func() error, err error)
 	// write waits its turn, then calls use.
 	write(ctx context.Context, use func(writer) error) error
 }
@@ -56,6 +56,16 @@ func (v version) within(writable bool, use func(*Tx) error) error {
 		return tx.Err()
 	}
 	return err
+}
+
+// read calls use with the current version.
+func (s *Store) read(use func(version) error) (err error) {
+	v, release, err := s.open()
+	if err != nil {
+		return err
+	}
+	defer func() { err = joinRare(err, release()) }()
+	return use(v)
 }
 
 // View runs use on the current version.

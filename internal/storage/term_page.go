@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex"
 	"github.com/base/base/internal/storage/pages"
 )
 
@@ -17,14 +18,20 @@ const (
 )
 
 // The forms of term, in the low two bits of an entry's first byte. The affix in
-// the other six is an IRI's namespace, a datatype or a language tag.
+// the other six is an IRI's namespace, a datatype, or a language tag with any
+// direction. A triple term is written as in N-Triples, with a blank node's form
+// and tripleAffix, which starts no label.
 const (
 	formIRI = iota
 	formBlank
 	formTyped
 	formTagged
 	formBits = 2
+
+	tripleAffix = "<<( "
 )
+
+var anyTriple = rdf.Triple(rdf.IRI(""), rdf.IRI(""), rdf.IRI(""))
 
 // termPage holds the terms at consecutive places of the dictionary. Any one can
 // be read without the others. Its layout is the kind, the first place, the
@@ -58,11 +65,15 @@ func (p *termPage) term(place uint64) rdf.Term {
 	case formIRI:
 		return rdf.IRI(affix + text)
 	case formBlank:
+		if affix == tripleAffix {
+			return anyTriple.WithValue(affix + text)
+		}
 		return rdf.Blank(affix + text)
 	case formTyped:
 		return rdf.Typed(text, affix)
 	default:
-		return rdf.LangString(text, affix)
+		term, _ := lex.Tagged(text, affix) // as lex.Tag wrote it
+		return term
 	}
 }
 
@@ -141,8 +152,10 @@ func splitTerm(term rdf.Term) (form int, affix, text string) {
 	case term.Kind() == rdf.KindBlank:
 		cut := strings.LastIndexByte(text, blankSeparator) + 1
 		return formBlank, text[:cut], text[cut:]
+	case term.Kind() == rdf.KindTriple:
+		return formBlank, tripleAffix, text[len(tripleAffix):]
 	case term.Language() != "":
-		return formTagged, term.Language(), text
+		return formTagged, lex.Tag(term), text
 	case term.Datatype() == rdf.XSDString:
 		return formTyped, "", text
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"strings"
 	"unsafe"
 
@@ -12,11 +13,17 @@ import (
 // hashTerm is part of the format. It ignores the case of a language tag, so
 // that one lookup finds every spelling.
 func hashTerm(term rdf.Term) uint32 {
-	hash := xxhash.Sum64String(term.Value())
+	text := term.Value()
+	if term.Kind() == rdf.KindTriple {
+		text = text[:cmp.Or(tagOffset(term), len(text))]
+	}
+	hash := xxhash.Sum64String(text)
 	if language := term.Language(); language != "" {
 		hash += 3 * xxhash.Sum64String(strings.ToLower(language))
 	} else if datatype := term.Datatype(); datatype != "" && datatype != rdf.XSDString {
 		hash += 3 * xxhash.Sum64String(datatype)
+	} else if tag := term.Value()[len(text):]; tag != "" {
+		hash += 3 * xxhash.Sum64String(strings.ToLower(tag))
 	}
 	return uint32(hash>>32) + uint32(term.Kind())
 }
@@ -50,22 +57,7 @@ func (s *termSet) text(e termEntry) string {
 
 func (s *termSet) at(number int) rdf.Term {
 	e := s.entries[number]
-	return withText(s.shapes[e.shape], s.text(e))
-}
-
-// withText returns the term like shape that has another text.
-func withText(shape rdf.Term, text string) rdf.Term {
-	switch {
-	case shape.Kind() == rdf.KindIRI:
-		return rdf.IRI(text)
-	case shape.Kind() == rdf.KindBlank:
-		return rdf.Blank(text)
-	case shape.Language() != "":
-		return rdf.LangString(text, shape.Language())
-	case shape.Kind() == rdf.KindLiteral:
-		return rdf.Typed(text, shape.Datatype())
-	}
-	return shape
+	return s.shapes[e.shape].WithValue(s.text(e))
 }
 
 // withHash visits the numbers of the terms with a hash.
@@ -157,11 +149,11 @@ func (s *termSet) storeText(text string) termEntry {
 }
 
 func (s *termSet) shapeOf(term rdf.Term) uint32 {
-	number, ok := s.shapeNumbers[withText(term, "")]
+	number, ok := s.shapeNumbers[term.WithValue("")]
 	if !ok {
-		shape := withText(term, "")
+		shape := term.WithValue("")
 		if term.Language() != "" {
-			shape = rdf.LangString("", strings.Clone(term.Language()))
+			shape = rdf.DirLangString("", strings.Clone(term.Language()), term.Direction())
 		} else if term.Kind() == rdf.KindLiteral {
 			shape = rdf.Typed("", strings.Clone(term.Datatype()))
 		}

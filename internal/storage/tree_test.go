@@ -78,7 +78,7 @@ func TestCursorAndRank_AgreeWithASortedSlice(t *testing.T) {
 func TestIntegerID_RoundTripsWithinItsRange(t *testing.T) {
 	for n, fits := range map[int64]bool{0: true, -1: true, 1 << 58: true, -1 << 58: true, 1<<58 + 1: false, math.MinInt64: false} {
 		id, ok := IntegerID(n)
-		if back, _ := id.Integer(); ok != fits || ok && (back != n || id >= FirstTemporary || id.Kind() != rdf.KindLiteral) {
+		if back, _ := id.Integer(); ok != fits || ok && (back != n || id >= FirstTemporary || !id.IsLiteral()) {
 			t.Errorf("%d gave %d, %t", n, back, ok)
 		}
 	}

@@ -87,7 +87,7 @@ func (tx *Tx) flush() {
 	}
 	if remove {
 		for _, quad := range quads {
-			if quad[2]&tagMask == tagLiteral {
+			if quad[2]&tagMask == tagLiteral || tx.Kind(quad[2]) == rdf.KindTriple {
 				tx.removedBytes += uint64(len(tx.Term(quad[2]).Value()))
 			}
 		}

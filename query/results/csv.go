@@ -6,7 +6,7 @@ import (
 	"github.com/base/base/graph/rdf"
 )
 
-// csvEncoder writes the SPARQL 1.1 Query Results CSV Format.
+// csvEncoder writes the SPARQL Query Results CSV Format.
 type csvEncoder struct{}
 
 func (e csvEncoder) start(dst []byte, variables []string) ([]byte, error) {
@@ -25,6 +25,8 @@ func (csvEncoder) row(dst []byte, terms []rdf.Term) ([]byte, error) {
 		text := t.Value()
 		if t.Kind() == rdf.KindBlank {
 			text = "_:" + text
+		} else if t.Kind() == rdf.KindTriple {
+			text = csvTriple(t)
 		}
 		// A lone empty field is quoted, since most readers skip an empty line.
 		if ordinaryPrefix(text, inCSV) < len(text) || text == "" && len(terms) == 1 {
@@ -37,3 +39,23 @@ func (csvEncoder) row(dst []byte, terms []rdf.Term) ([]byte, error) {
 }
 
 func (csvEncoder) end(dst []byte) []byte { return dst }
+
+// csvTriple writes the parts as bare as other terms, but for a literal, which is quoted.
+func csvTriple(triple rdf.Term) string {
+	s, p, o := triple.Triple()
+	text := "<<( "
+	for _, part := range [...]rdf.Term{s, p, o} {
+		switch part.Kind() {
+		case rdf.KindTriple:
+			text += csvTriple(part)
+		case rdf.KindLiteral:
+			text += `"` + strings.ReplaceAll(part.Value(), `"`, `""`) + `"`
+		case rdf.KindBlank:
+			text += part.String()
+		default:
+			text += part.Value()
+		}
+		text += " "
+	}
+	return text + ")>>"
+}

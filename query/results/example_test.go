@@ -1,8 +1,10 @@
 package results_test
 
 import (
+	"fmt"
 	"log"
 	"os"
+	"strings"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/query/results"
@@ -36,4 +38,21 @@ func ExampleWriteBoolean() {
 		log.Fatal(err)
 	}
 	// Output: {"head":{},"boolean":true}
+}
+
+func ExampleReader() {
+	r, err := results.NewReader(strings.NewReader("?book\t?pages\n\"Emma\"\t474\n"), results.TSV)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(r.Variables())
+	for solution, err := range r.Solutions() {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(solution[0], solution[1].Value())
+	}
+	// Output:
+	// [book pages]
+	// "Emma" 474
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/base/base/graph/rdf"
 )
 
-// jsonEncoder writes the SPARQL 1.1 Query Results JSON Format, a solution a line.
+// jsonEncoder writes the SPARQL Query Results JSON Format, a solution a line.
 type jsonEncoder struct {
 	keys    []string // what opens each variable's binding
 	started bool
@@ -51,10 +51,18 @@ func appendJSONTerm(dst []byte, t rdf.Term) []byte {
 		dst = appendJSON(append(dst, `"uri","value":`...), t.Value())
 	case rdf.KindBlank:
 		dst = appendJSON(append(dst, `"bnode","value":`...), t.Value())
+	case rdf.KindTriple:
+		s, p, o := t.Triple()
+		dst = appendJSONTerm(append(dst, `"triple","value":{"subject":{"type":`...), s)
+		dst = appendJSONTerm(append(dst, `,"predicate":{"type":`...), p)
+		dst = append(appendJSONTerm(append(dst, `,"object":{"type":`...), o), '}')
 	default:
 		dst = appendJSON(append(dst, `"literal","value":`...), t.Value())
 		if t.Language() != "" {
 			dst = appendJSON(append(dst, `,"xml:lang":`...), t.Language())
+			if t.Direction() != rdf.NoDirection {
+				dst = appendJSON(append(dst, `,"its:dir":`...), t.Direction().String())
+			}
 		} else if t.Datatype() != rdf.XSDString {
 			dst = appendJSON(append(dst, `,"datatype":`...), t.Datatype())
 		}

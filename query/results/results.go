@@ -1,8 +1,9 @@
-// Package results writes the answers of SELECT and ASK queries in the four W3C
-// formats, or as a table for people.
+// Package results writes and reads the answers of SELECT and ASK queries in the
+// four W3C formats. It also writes a table for people.
 //
 // For solutions, call [NewWriter], then Write for each, then Close. For ASK,
-// call [WriteBoolean]. Memory use does not grow with the number of solutions.
+// call [WriteBoolean]. To read either, call [NewReader]. Memory
+// use does not grow with the number of solutions.
 package results
 
 import (

@@ -79,6 +79,13 @@ func (e *tableEncoder) cell(t rdf.Term) string {
 	switch {
 	case t.Kind() == rdf.KindIRI:
 		return e.shorten(t.Value())
+	case t.Kind() == rdf.KindTriple:
+		s, p, o := t.Triple()
+		object := e.cell(o)
+		if o.Datatype() == rdf.XSDString {
+			object = o.String()
+		}
+		return "<<( " + e.cell(s) + " " + e.cell(p) + " " + object + " )>>"
 	case t.Kind() != rdf.KindLiteral || t.Language() != "" || strings.TrimSpace(t.Value()) == "":
 		return t.String()
 	case strings.HasPrefix(t.Datatype(), rdf.XSDNamespace):

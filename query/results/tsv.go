@@ -7,7 +7,7 @@ import (
 	"github.com/base/base/internal/lex"
 )
 
-// tsvEncoder writes the SPARQL 1.1 Query Results TSV Format.
+// tsvEncoder writes the SPARQL Query Results TSV Format.
 type tsvEncoder struct{}
 
 func (tsvEncoder) start(dst []byte, variables []string) ([]byte, error) {

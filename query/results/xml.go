@@ -7,10 +7,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/lex/xmlstream"
 )
 
+const xmlNamespace = "http://www.w3.org/2005/sparql-results#"
+
 const xmlStart = `<?xml version="1.0" encoding="UTF-8"?>
-<sparql xmlns="http://www.w3.org/2005/sparql-results#">
+<sparql xmlns="` + xmlNamespace + `">
 `
 
 // xmlEncoder writes the SPARQL Query Results XML Format, a solution a line.
@@ -47,6 +50,14 @@ func (e *xmlEncoder) appendTerm(dst []byte, t rdf.Term) []byte {
 		return append(e.appendText(append(dst, "<uri>"...), t.Value()), "</uri>"...)
 	case t.Kind() == rdf.KindBlank:
 		return append(e.appendText(append(dst, "<bnode>"...), t.Value()), "</bnode>"...)
+	case t.Kind() == rdf.KindTriple:
+		s, p, o := t.Triple()
+		dst = e.appendTerm(append(dst, "<triple><subject>"...), s)
+		dst = e.appendTerm(append(dst, "</subject><predicate>"...), p)
+		return append(e.appendTerm(append(dst, "</predicate><object>"...), o), "</object></triple>"...)
+	case t.Direction() != rdf.NoDirection:
+		dst = e.appendText(append(dst, `<literal xmlns:its="`+xmlstream.ITSNamespace+`" its:version="2.0" xml:lang="`...), t.Language())
+		dst = append(append(append(dst, `" its:dir="`...), t.Direction().String()...), `">`...)
 	case t.Language() != "":
 		dst = append(e.appendText(append(dst, `<literal xml:lang="`...), t.Language()), `">`...)
 	case t.Datatype() != rdf.XSDString:

@@ -41,7 +41,7 @@ func ParseFormat(name string) (Format, bool) {
 		return Results(f), true
 	}
 	f, err := syntax.ParseFormat(name)
-	return RDF(f), err == nil && f != syntax.RDFXML
+	return RDF(f), err == nil
 }
 
 // Check refuses a query whose result cannot be written in f.

@@ -29,9 +29,11 @@ type input struct {
 	last, next position
 	previous   byte
 
-	tokenBytes  int  // expansions included
-	inTag       bool // the token is a start or end tag
-	inOther     bool // the token is a comment, CDATA or the like
+	tokenBytes  int    // expansions included
+	inTag       bool   // the token is a start or end tag
+	inOther     bool   // the token is a comment, CDATA or the like
+	quote       byte   // that opened the attribute value being read, or 0
+	masked      []byte // what the decoder is yet to get for a byte of a name
 	inReference bool
 	reference   []byte // the name after the last '&'
 	entities    entities
@@ -45,7 +47,7 @@ func newInput(r io.Reader) *input {
 // startToken returns the position of the token that the decoder, which may hold
 // one byte back, is about to read at offset.
 func (in *input) startToken(offset int64) position {
-	in.tokenBytes, in.inTag, in.inOther = 0, false, false
+	in.tokenBytes, in.inTag, in.inOther, in.quote = 0, false, false, 0
 	if offset < in.offset {
 		return in.last
 	}
@@ -64,6 +66,12 @@ func (in *input) Read(p []byte) (n int, err error) {
 }
 
 func (in *input) ReadByte() (byte, error) {
+	if len(in.masked) > 0 {
+		c := in.masked[0]
+		in.masked = in.masked[1:]
+		in.offset++
+		return c, in.charge(c)
+	}
 	c, err := in.source.ReadByte()
 	if err != nil {
 		if !errors.Is(err, io.EOF) {
@@ -83,6 +91,18 @@ func (in *input) ReadByte() (byte, error) {
 			return in.ReadByte()
 		}
 		c = ' '
+	}
+	switch {
+	case !in.inTag:
+	case in.quote != 0:
+		if c == in.quote {
+			in.quote = 0
+		}
+	case c == '"' || c == '\'':
+		in.quote = c
+	case c >= utf8.RuneSelf:
+		in.masked = mask(c)
+		return in.ReadByte()
 	}
 	in.offset++
 	return c, in.charge(c)

@@ -1,6 +1,6 @@
 // Package xmlstream reads XML one element at a time, safely. It adds to
 // encoding/xml what RDF/XML needs: prefixes kept beside namespaces, entities
-// declared in the document, columns in errors, and limits.
+// declared in the document, the names of the fifth edition, columns in errors, and limits.
 //
 // Call [NewReader], then [Reader.Next]. The first fault is kept in
 // [Reader.Err], and after it Next reports only ends.
@@ -17,8 +17,19 @@ import (
 	"github.com/base/base/internal/lex"
 )
 
-// Namespace is that of xml:lang and xml:base.
-const Namespace = "http://www.w3.org/XML/1998/namespace"
+const (
+	// Namespace is that of xml:lang and xml:base.
+	Namespace = "http://www.w3.org/XML/1998/namespace"
+	// ITSNamespace is that of its:dir, which gives the direction of a text.
+	ITSNamespace = "http://www.w3.org/2005/11/its"
+)
+
+// CanHold reports whether XML 1.0 has a way to write each character of text.
+func CanHold(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
+	})
+}
 
 // Name is the name of an element or an attribute.
 type Name struct{ Prefix, Space, Local string }
@@ -122,8 +133,13 @@ func (r *Reader) token() xml.Token {
 	}
 	switch token := token.(type) {
 	case xml.StartElement:
+		r.unmask(&token.Name)
+		for i := range token.Attr {
+			r.unmask(&token.Attr[i].Name)
+		}
 		return r.push(token)
 	case xml.EndElement:
+		r.unmask(&token.Name)
 		r.pop(Name{Prefix: token.Name.Space, Local: token.Name.Local})
 	case xml.Directive:
 		if bytes.HasPrefix(token, []byte("DOCTYPE")) {

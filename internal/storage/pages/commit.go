@@ -13,19 +13,20 @@ import (
 
 // Commit publishes a draft, with the caller's state, as the next generation,
 // and returns once that is synced. The draft's base is either the current
-// [Snapshot] or, to replace the whole store, an empty [Memory].
+// [Snapshot] or, to replace the whole store, an empty [Memory]. The store
+// is first marked with format, unless it has that or a later one.
 //
 // Nothing that a reader can see changes before the final rename.
-func (w *Writer) Commit(ctx context.Context, draft *Draft, state []byte) error {
-	return unwritable(w.commit(ctx, draft, state))
+func (w *Writer) Commit(ctx context.Context, draft *Draft, state []byte, format int) error {
+	return unwritable(w.commit(ctx, draft, state, format))
 }
 
-func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte) error {
+func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte, format int) error {
 	current, err := w.dir.newest()
 	if err != nil {
 		return err
 	}
-	if err := w.markAsStore(); err != nil {
+	if err := w.markAsStore(format); err != nil {
 		return err
 	}
 	name := generationAfter(current)
@@ -57,17 +58,18 @@ func (w *Writer) step(name string, do func() error) error {
 	return do()
 }
 
-// markAsStore writes the files that come before the first generation, if they are missing.
-func (w *Writer) markAsStore() error {
+// markAsStore writes the files that come before a generation of some format, if
+// they are missing or name an earlier one.
+func (w *Writer) markAsStore(format int) error {
 	if _, err := os.Lstat(filepath.Join(w.dir.Path, ignoreFile)); err != nil {
 		if err := w.place(ignoreFile, "*\n"); err != nil {
 			return err
 		}
 	}
-	if err := w.dir.checkFormat(); !errors.Is(err, ErrDamaged) {
+	if marked, err := w.dir.format(); marked >= format || err != nil && !errors.Is(err, ErrDamaged) {
 		return err
 	}
-	if err := w.place(formatFile, fmt.Sprintf("%s%d\n", formatText, FormatVersion)); err != nil {
+	if err := w.place(formatFile, fmt.Sprintf("%s%d\n", formatText, format)); err != nil {
 		return err
 	}
 	return w.step("sync new store", func() error {

@@ -10,9 +10,9 @@ import (
 	"strings"
 )
 
-// FormatVersion is the version of the whole stored format, the contents of
-// pages included. Raise it only together with a migration.
-const FormatVersion = 1
+// FormatVersion is the latest version of the whole stored format, the contents
+// of pages included. Each so far only adds to the one before.
+const FormatVersion = 2
 
 const (
 	formatFile = "FORMAT"
@@ -47,7 +47,7 @@ func (d Dir) Revision() (string, error) {
 	if name == "" && neverCommitted != nil {
 		return "", d.refuseNewerFormat()
 	}
-	if err := d.checkFormat(); err != nil {
+	if _, err := d.format(); err != nil {
 		return "", err
 	}
 	if name == "" {
@@ -92,24 +92,25 @@ func (d Dir) names() ([]string, error) {
 	return names, nil
 }
 
-func (d Dir) checkFormat() error {
+// format returns the version that the store is marked with.
+func (d Dir) format() (int, error) {
 	data, err := readRegular(filepath.Join(d.Path, formatFile))
 	if err != nil {
-		return unreadable(err)
+		return 0, unreadable(err)
 	}
 	digits, found := strings.CutPrefix(strings.TrimSpace(string(data)), formatText)
 	version, err := strconv.Atoi(digits)
 	if !found || err != nil || version < 1 {
-		return Damaged(filepath.Join(d.Path, formatFile) + " does not name a format")
+		return 0, Damaged(filepath.Join(d.Path, formatFile) + " does not name a format")
 	}
 	if version > FormatVersion {
-		return fmt.Errorf("%w: %s is format %d, and this build reads up to format %d", ErrNewerFormat, d.Path, version, FormatVersion)
+		return 0, fmt.Errorf("%w: %s is format %d, and this build reads up to format %d", ErrNewerFormat, d.Path, version, FormatVersion)
 	}
-	return nil
+	return version, nil
 }
 
 func (d Dir) refuseNewerFormat() error {
-	if err := d.checkFormat(); errors.Is(err, ErrNewerFormat) {
+	if _, err := d.format(); errors.Is(err, ErrNewerFormat) {
 		return err
 	}
 	return nil

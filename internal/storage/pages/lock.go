@@ -53,7 +53,7 @@ func (d Dir) takeTurn(lock *flock.Flock) (*Writer, error) {
 	d.announceHolder()
 	w := &Writer{dir: d, lock: lock}
 	if !d.Exists() {
-		if err := w.markAsStore(); err != nil {
+		if err := w.markAsStore(1); err != nil {
 			return nil, errors.Join(unwritable(err), w.Unlock())
 		}
 	}

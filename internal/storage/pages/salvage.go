@@ -74,7 +74,11 @@ func (w *Writer) keepIn(path, generation string) error {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	if err := kept.markAsStore(); err != nil {
+	format, err := w.dir.format()
+	if err != nil {
+		format = FormatVersion // it may hold anything
+	}
+	if err := kept.markAsStore(format); err != nil {
 		return err
 	}
 	unfinished := filepath.Join(path, unfinishedPrefix+generation)

@@ -37,8 +37,7 @@ type colouring struct {
 
 func newColouring(quads []rdf.Quad, seed maphash.Seed) colouring {
 	c := colouring{quads: map[[4]rdf.Term]bool{}, colour: map[rdf.Term]uint64{}, seed: seed}
-	for _, q := range quads {
-		terms := [4]rdf.Term{q.Subject, q.Predicate, q.Object, q.Graph}
+	for _, terms := range flatten(quads) {
 		c.quads[terms] = true
 		for _, t := range terms {
 			if t.Kind() == rdf.KindBlank {
@@ -47,6 +46,27 @@ func newColouring(quads []rdf.Quad, seed maphash.Seed) colouring {
 		}
 	}
 	return c
+}
+
+// flatten turns each triple term that has a blank node into a blank node itself,
+// which names a graph of its parts.
+func flatten(quads []rdf.Quad) (flat [][4]rdf.Term) {
+	var node func(rdf.Term) rdf.Term
+	node = func(t rdf.Term) rdf.Term {
+		if t.Kind() != rdf.KindTriple || t.MapBlanks(func(rdf.Term) rdf.Term { return rdf.Term{} }) == t {
+			return t
+		}
+		s, p, o := t.Triple()
+		blank := rdf.Blank(t.Value())
+		o = node(o)
+		flat = append(flat, [4]rdf.Term{s, rdf.String(p.Value()), o, blank})
+		return blank
+	}
+	for _, q := range quads {
+		terms := [4]rdf.Term{q.Subject, q.Predicate, node(q.Object), q.Graph}
+		flat = append(flat, terms)
+	}
+	return flat
 }
 
 // colouredQuad is a quad with colours in place of its blank nodes.

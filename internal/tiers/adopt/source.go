@@ -42,7 +42,7 @@ func (r *reader) each(ctx context.Context, visit func(rdf.Quad) error) error {
 		return err
 	}
 	r.badLines, r.examples = 0, nil
-	options := syntax.Options{Name: r.Path, OnBadLine: func(bad *syntax.Error) {
+	options := syntax.Options{Name: r.Path, Lenient: true, OnBadLine: func(bad *syntax.Error) {
 		if r.badLines++; len(r.examples) < maxExamples {
 			r.examples = append(r.examples, fmt.Sprintf("line %d: %s", bad.Line, bad.Message))
 		}
@@ -65,6 +65,9 @@ func (r *reader) each(ctx context.Context, visit func(rdf.Quad) error) error {
 // own returns the term that the store has for one of the file's.
 func (r *reader) own(term rdf.Term) rdf.Term {
 	switch {
+	case term.Kind() == rdf.KindTriple:
+		s, p, o := term.Triple()
+		return rdf.Triple(r.own(s), r.own(p), r.own(o))
 	case term.Kind() == rdf.KindBlank:
 		return rdf.Blank(r.Tier + "-" + term.Value())
 	case term.Kind() == rdf.KindIRI && r.Namespace != ops.Namespace:

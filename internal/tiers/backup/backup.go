@@ -90,7 +90,7 @@ func Read(ctx context.Context, file io.ReadSeeker, visit func(rdf.Quad) error) (
 }
 
 func parse(ctx context.Context, r io.Reader, visit func(rdf.Quad) error) error {
-	for quad, err := range syntax.Read(r, syntax.NQuads, syntax.Options{Name: "the backup"}) {
+	for quad, err := range syntax.Read(r, syntax.NQuads, syntax.Options{Name: "the backup", Lenient: true}) {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = visit(quad)
 		}

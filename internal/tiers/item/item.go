@@ -135,7 +135,7 @@ func Parse(texts [][]byte, in rdf.Term) ([]ops.Node, error) {
 	next := rdf.IRI("urn:uuid:" + rand.Text())
 	stream := bytes.Join(slices.Concat([][]byte{nil}, texts), fmt.Appendf(nil, "\n%s %[1]s %[1]s .\n", next))
 	nodes, at, faulty := make([]ops.Node, len(texts)), -1, false
-	options := syntax.Options{Graph: in, OnBadLine: func(*syntax.Error) { nodes[at], faulty = ops.Node{}, true }}
+	options := syntax.Options{Graph: in, Lenient: true, OnBadLine: func(*syntax.Error) { nodes[at], faulty = ops.Node{}, true }}
 	for quad, err := range syntax.Read(bytes.NewReader(stream), syntax.NQuads, options) {
 		switch {
 		case err != nil:

@@ -5,7 +5,7 @@ import "github.com/base/base/graph/rdf"
 // Expression is a [Var], a [Constant] or a pointer to one of the operator types.
 type Expression interface{ isExpression() }
 
-// Constant is an IRI or a literal.
+// Constant is an IRI, a literal or a triple term.
 type Constant struct{ Term rdf.Term }
 
 // Or is two or more operands joined by ||.

@@ -57,6 +57,15 @@ const (
 	FuncIsLiteral
 	FuncIsNumeric
 	FuncRegex
+	FuncLangDir
+	FuncHasLang
+	FuncHasLangDir
+	FuncStrLangDir
+	FuncTriple
+	FuncSubject
+	FuncPredicate
+	FuncObject
+	FuncIsTriple
 )
 
 // variadic is the greatest number of arguments of CONCAT and COALESCE.
@@ -116,6 +125,15 @@ var signatures = [...]struct {
 	FuncIsLiteral:    {"ISLITERAL", 1, 1},
 	FuncIsNumeric:    {"ISNUMERIC", 1, 1},
 	FuncRegex:        {"REGEX", 2, 3},
+	FuncLangDir:      {"LANGDIR", 1, 1},
+	FuncHasLang:      {"HASLANG", 1, 1},
+	FuncHasLangDir:   {"HASLANGDIR", 1, 1},
+	FuncStrLangDir:   {"STRLANGDIR", 3, 3},
+	FuncTriple:       {"TRIPLE", 3, 3},
+	FuncSubject:      {"SUBJECT", 1, 1},
+	FuncPredicate:    {"PREDICATE", 1, 1},
+	FuncObject:       {"OBJECT", 1, 1},
+	FuncIsTriple:     {"ISTRIPLE", 1, 1},
 }
 
 // FunctionNamed returns the built-in function with an upper-case name.
@@ -143,7 +161,8 @@ func (f Function) Arity() (least, most int) { return signatures[f].least, signat
 // SetFunction is the function of an [Aggregate], by its upper-case name.
 type SetFunction string
 
-// The set functions. CustomAggregate is a call by IRI that says DISTINCT.
+// The set functions. CustomAggregate is a call by an IRI that the caller has
+// defined as one, or that says DISTINCT.
 const (
 	Count           SetFunction = "COUNT"
 	Sum             SetFunction = "SUM"

@@ -1,4 +1,4 @@
-// Package algebra holds SPARQL 1.1 requests after their translation to the
+// Package algebra holds SPARQL 1.2 requests after their translation to the
 // algebra of section 18 of the specification. The parser builds a [Query] or
 // an [Update]; the planner reads it and must not change it.
 //
@@ -23,21 +23,25 @@ const HiddenPrefix = "."
 // out, and so must COUNT(DISTINCT *).
 func (v Var) Hidden() bool { return len(v) > 0 && v[0] == HiddenPrefix[0] }
 
-// Node is a variable or, when Var is empty, an RDF term. Only in templates is
-// the term ever a blank node.
+// Node is one of a variable, an RDF term, and a triple term that has variables
+// or blank nodes inside. Only in templates is a term ever a blank node.
 type Node struct {
-	Var  Var
-	Term rdf.Term
+	Var    Var
+	Term   rdf.Term
+	Triple *Triple
 }
 
 // IsVar reports whether n is a variable.
 func (n Node) IsVar() bool { return n.Var != "" }
 
-// IsZero reports whether n is neither a variable nor a term.
-func (n Node) IsZero() bool { return n.Var == "" && n.Term.IsZero() }
+// IsZero reports whether n is none of the three.
+func (n Node) IsZero() bool { return n == Node{} }
 
 // Triple is a triple pattern.
 type Triple struct{ Subject, Predicate, Object Node }
+
+// Nodes returns the subject, the predicate and the object.
+func (t *Triple) Nodes() [3]Node { return [3]Node{t.Subject, t.Predicate, t.Object} }
 
 // Pattern is a graph pattern or a solution modifier applied to one.
 type Pattern interface{ isPattern() }
@@ -62,6 +66,10 @@ type LeftJoin struct {
 	Left, Right Pattern
 	Conditions  []Expression
 }
+
+// Lateral is LATERAL: Right is evaluated for each solution of Left, whose terms
+// stand in for its variables.
+type Lateral struct{ Left, Right Pattern }
 
 // Filter keeps the solutions for which every condition is true. HAVING is a
 // Filter too.
@@ -159,12 +167,34 @@ type Service struct {
 	Name    Node
 	Pattern Pattern
 	Silent  bool
+	Text    []Fragment // of Pattern, without prefixes or comments
 }
+
+// Fragment is a piece of a pattern's text. With a Var it is a use of that
+// variable in which a constant could stand instead.
+type Fragment struct {
+	Text string
+	Var  Var
+	Use  Use
+	// Inner is set inside a subquery that does not project the variable.
+	Inner bool
+}
+
+// Use is how a [Fragment] uses its variable.
+type Use uint8
+
+// The uses: as any term, where only an IRI may stand, and in BOUND(?v).
+const (
+	AsTerm Use = iota
+	AsIRI
+	InBound
+)
 
 func (*BGP) isPattern()      {}
 func (*Path) isPattern()     {}
 func (*Join) isPattern()     {}
 func (*LeftJoin) isPattern() {}
+func (*Lateral) isPattern()  {}
 func (*Filter) isPattern()   {}
 func (*Union) isPattern()    {}
 func (*Graph) isPattern()    {}

@@ -1,5 +1,7 @@
 package algebra
 
+import "slices"
+
 // VarSet is a set of variables that remembers the order of their first
 // addition. The zero value is empty and ready.
 type VarSet struct {
@@ -54,6 +56,9 @@ func (s *VarSet) AddInScope(p Pattern) {
 // AddMentioned adds every variable named anywhere in p, in scope or not.
 func (s *VarSet) AddMentioned(p Pattern) {
 	Walk(p, func(p Pattern) bool {
+		if service, ok := p.(*Service); ok {
+			s.Add(service.Name.Var)
+		}
 		s.addOwn(p)
 		for _, e := range Expressions(p) {
 			WalkExpression(e, s.addIfVar)
@@ -74,15 +79,23 @@ func (s *VarSet) addAll(vars ...Var) {
 	}
 }
 
+func (s *VarSet) addNodes(nodes ...Node) {
+	for _, n := range nodes {
+		if s.Add(n.Var); n.Triple != nil {
+			s.addNodes(n.Triple.Subject, n.Triple.Predicate, n.Triple.Object)
+		}
+	}
+}
+
 // addOwn adds the variables that p itself binds or passes on by name.
 func (s *VarSet) addOwn(p Pattern) {
 	switch p := p.(type) {
 	case *BGP:
 		for _, t := range p.Triples {
-			s.addAll(t.Subject.Var, t.Predicate.Var, t.Object.Var)
+			s.addNodes(t.Subject, t.Predicate, t.Object)
 		}
 	case *Path:
-		s.addAll(p.Subject.Var, p.Object.Var)
+		s.addNodes(p.Subject, p.Object)
 	case *Graph:
 		s.Add(p.Name.Var)
 	case *Values:
@@ -99,4 +112,22 @@ func (s *VarSet) addOwn(p Pattern) {
 			s.Add(a.Var)
 		}
 	}
+}
+
+// Assigned returns the variables in scope of p that BIND, VALUES or AS gives a value.
+func Assigned(p Pattern) (vars []Var) {
+	switch p := p.(type) {
+	case *Minus:
+		return Assigned(p.Left)
+	case *Project:
+		return slices.DeleteFunc(Assigned(p.Pattern), func(v Var) bool { return !slices.Contains(p.Vars, v) })
+	case *Extend, *Values:
+		var own VarSet
+		own.addOwn(p)
+		vars = own.list
+	}
+	for _, child := range Children(p) {
+		vars = append(vars, Assigned(child)...)
+	}
+	return vars
 }

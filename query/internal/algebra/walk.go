@@ -10,6 +10,8 @@ func Children(p Pattern) []Pattern {
 		return p.Patterns
 	case *LeftJoin:
 		return []Pattern{p.Left, p.Right}
+	case *Lateral:
+		return []Pattern{p.Left, p.Right}
 	case *Minus:
 		return []Pattern{p.Left, p.Right}
 	case *Filter:
@@ -89,6 +91,36 @@ func Operands(e Expression) []Expression {
 		return e.Arguments
 	}
 	return nil
+}
+
+// Rename gives each variable of e another name, but for those inside an EXISTS.
+// It may change e.
+func Rename(e Expression, name func(Var) Var) Expression {
+	switch e := e.(type) {
+	case Var:
+		return name(e)
+	case *Unary:
+		e.Operand = Rename(e.Operand, name)
+	case *Compare:
+		e.Left, e.Right = Rename(e.Left, name), Rename(e.Right, name)
+	case *Arithmetic:
+		e.First = Rename(e.First, name)
+		for i := range e.Steps {
+			e.Steps[i].Operand = Rename(e.Steps[i].Operand, name)
+		}
+	case *In:
+		e.Operand = Rename(e.Operand, name)
+		renameAll(e.List, name)
+	default:
+		renameAll(Operands(e), name)
+	}
+	return e
+}
+
+func renameAll(list []Expression, name func(Var) Var) {
+	for i := range list {
+		list[i] = Rename(list[i], name)
+	}
 }
 
 // Walk calls visit for p and every pattern below it, those of EXISTS included,

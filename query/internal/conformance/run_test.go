@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"path"
@@ -27,14 +28,11 @@ type document struct {
 func dataset(t *testing.T, documents []document) (quads []rdf.Quad) {
 	t.Helper()
 	for i, d := range documents {
-		own := func(term rdf.Term) rdf.Term {
-			if term.Kind() == rdf.KindBlank {
-				return rdf.Blank(fmt.Sprintf("d%d_%s", i, term.Value()))
-			}
-			return term
-		}
+		own := func(blank rdf.Term) rdf.Term { return rdf.Blank(fmt.Sprintf("d%d_%s", i, blank.Value())) }
 		for _, q := range w3c.Quads(t, d.file) {
-			quads = append(quads, rdf.Quad{Subject: own(q.Subject), Predicate: q.Predicate, Object: own(q.Object), Graph: d.graph})
+			quads = append(quads, rdf.Quad{
+				Subject: q.Subject.MapBlanks(own), Predicate: q.Predicate, Object: q.Object.MapBlanks(own), Graph: cmp.Or(q.Graph.MapBlanks(own), d.graph),
+			})
 		}
 	}
 	return quads
@@ -96,7 +94,7 @@ func runQuery(t *testing.T, test w3c.Test, respelled ...string) error {
 			return compareQuads(q.Triples(t.Context(), query.RunOptions{}, tx), w3c.Quads(t, test.Result.Value()))
 		}
 		format, want := expectedAnswer(t, test.Result.Value())
-		written, err := write(t, q, tx, format)
+		written, err := write(t, q, tx, format, query.RunOptions{Service: endpoints(t, test.Action)})
 		if err != nil {
 			return err
 		}
@@ -123,11 +121,11 @@ func expectedAnswer(t *testing.T, file string) (results.Format, answer) {
 }
 
 // write runs a SELECT or an ASK, so that every test tries a result writer too.
-func write(t *testing.T, q *query.Query, tx *graph.Tx, format results.Format) ([]byte, error) {
+func write(t *testing.T, q *query.Query, tx *graph.Tx, format results.Format, o query.RunOptions) ([]byte, error) {
 	t.Helper()
 	var out bytes.Buffer
 	if q.Form() == query.Ask {
-		found, err := q.Ask(t.Context(), query.RunOptions{}, tx)
+		found, err := q.Ask(t.Context(), o, tx)
 		if err == nil {
 			err = results.WriteBoolean(&out, format, found)
 		}
@@ -137,7 +135,7 @@ func write(t *testing.T, q *query.Query, tx *graph.Tx, format results.Format) ([
 	if err != nil {
 		return nil, err
 	}
-	for solution, err := range q.Select(t.Context(), query.RunOptions{}, tx) {
+	for solution, err := range q.Select(t.Context(), o, tx) {
 		if err == nil {
 			err = w.Write(solution.Terms())
 		}

@@ -17,6 +17,8 @@ var suites = []struct{ name, manifest string }{
 	{"1.1-update", "sparql/sparql11/manifest-sparql11-update.ttl"},
 	{"1.1-results", "sparql/sparql11/manifest-sparql11-results.ttl"},
 	{"1.1-service-syntax", "sparql/sparql11/syntax-fed/manifest.ttl"},
+	{"1.1-service", "sparql/sparql11/service/manifest.ttl"},
+	{"1.2", "sparql/sparql12/manifest.ttl"},
 }
 
 // exceptions are the tests that contradict another test or the specification.

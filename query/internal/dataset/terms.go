@@ -69,7 +69,7 @@ func (d *Dataset) Canonical(id storage.ID) storage.ID {
 // Spellings returns the ids that a constant of a pattern matches: one, unless
 // the store has its language tag in several cases.
 func (d *Dataset) Spellings(term rdf.Term) []storage.ID {
-	if term.Language() != "" {
+	if storage.HasLanguage(term) {
 		if ids := d.Tx.Spellings(term); len(ids) > 0 {
 			return ids
 		}
@@ -93,7 +93,7 @@ func (d *Dataset) Kind(id storage.ID) rdf.Kind {
 	if id == 0 || IsTemporary(id) {
 		return d.Term(id).Kind()
 	}
-	return id.Kind()
+	return d.Tx.Kind(id)
 }
 
 // Quad decodes the ids of a quad.

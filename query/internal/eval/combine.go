@@ -34,6 +34,23 @@ func (m *machine) optional(o *plan.Optional, next step) step {
 	}
 }
 
+// lateral substitutes the row's terms in its body, and not in the steps after it.
+func (m *machine) lateral(o *plan.Lateral, next step) step {
+	outer, inner := make([]storage.ID, len(o.Substituted)), make([]storage.ID, len(o.Substituted))
+	body := m.pipeline(o.Body, func() bool {
+		scatter(m.fixed, o.Substituted, outer)
+		defer scatter(m.fixed, o.Substituted, inner)
+		return next()
+	})
+	return func() bool {
+		gather(outer, m.fixed, o.Substituted)
+		gather(inner, m.row, o.Substituted)
+		scatter(m.fixed, o.Substituted, inner)
+		defer scatter(m.fixed, o.Substituted, outer)
+		return body()
+	}
+}
+
 // conceal saves what the row has in some slots, and unbinds them.
 func (m *machine) conceal(slots []int, saved []storage.ID) {
 	for i, slot := range slots {
@@ -74,7 +91,8 @@ func (m *machine) hide(o *plan.Hide, next step) step {
 	}
 }
 
-// minus takes a substituted variable for a constant, which the sides cannot share.
+// minus takes a substituted variable for a constant, which the sides cannot share,
+// unless it is LATERAL that substitutes it.
 func (m *machine) minus(o *plan.Minus, next step) step {
 	left := make([]storage.ID, len(o.Uncertain))
 	var shares, removed bool
@@ -96,6 +114,9 @@ func (m *machine) minus(o *plan.Minus, next step) step {
 	}
 	return func() bool {
 		shares, removed = anyBound(o.Certain), false
+		for _, slot := range o.Injected {
+			shares = shares || m.fixed[slot] != 0
+		}
 		if shares || anyBound(o.Uncertain) {
 			m.conceal(o.Uncertain, left)
 			body()

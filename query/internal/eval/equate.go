@@ -27,7 +27,9 @@ func (m *machine) equate(o *plan.Equate, next step) step {
 			return next()
 		}
 		candidates, known := []storage.ID{id}, true
-		if m.data.Kind(id) == rdf.KindLiteral && !plan.EqualsOnlyItself(m.data.Term(id)) {
+		if kind := m.data.Kind(id); kind == rdf.KindTriple {
+			known = false
+		} else if kind == rdf.KindLiteral && !plan.EqualsOnlyItself(m.data.Term(id)) {
 			candidates, known = sides[side].of(id)
 		}
 		if !known {
@@ -75,7 +77,7 @@ func (e *equals) read() map[expr.Bucket][]storage.ID {
 	buckets, previous := map[expr.Bucket][]storage.ID{}, storage.ID(0)
 	cursor := e.data.Tx.Cursor(storage.POSG)
 	for cursor.Seek(storage.Key{predicate}, 1); e.budget.Alive() && cursor.Next(); {
-		if id := cursor.At(1); id != previous && id.Kind() == rdf.KindLiteral {
+		if id := cursor.At(1); id != previous && id.IsLiteral() {
 			bucket, ok := e.decode(id).Bucket()
 			if !ok {
 				return nil

@@ -7,6 +7,7 @@ package eval
 
 import (
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/base/base/graph/rdf"
@@ -19,8 +20,11 @@ import (
 
 // Options are the settings of a run.
 type Options struct {
-	Base string
-	Now  time.Time
+	Base   string
+	Now    time.Time
+	Custom expr.Custom
+	// Service sends a SELECT query to an endpoint, and yields the solutions.
+	Service func(endpoint, query string) iter.Seq2[map[string]rdf.Term, error]
 	// Counts, if not nil, receives how many rows each step yields.
 	Counts map[*plan.Step]*int64
 }
@@ -43,11 +47,11 @@ func (s Solution) ID(n int) storage.ID { return s.m.canonical(s.m.plan.Outputs[n
 // Run calls yield for each solution until it returns false.
 func Run(p *plan.Plan, d *dataset.Dataset, o Options, yield func(Solution) bool) error {
 	m := &machine{
-		plan: p, data: d, budget: d.Budget, counts: o.Counts,
+		plan: p, data: d, budget: d.Budget, counts: o.Counts, send: o.Service,
 		row:   make([]storage.ID, len(p.Slots)),
 		fixed: make([]storage.ID, len(p.Slots)),
 		kept:  make([]bool, len(p.Slots)),
-		scope: expr.Scope{Base: o.Base, Now: o.Now, Fail: d.Budget.Fail, Alive: d.Budget.Alive},
+		scope: expr.Scope{Base: o.Base, Now: o.Now, Custom: o.Custom, Fail: d.Budget.Fail, Alive: d.Budget.Alive},
 	}
 	for i, slot := range p.Slots {
 		m.fixed[i] = d.ID(slot.Parameter)
@@ -71,9 +75,12 @@ type machine struct {
 	budget *budget.Budget
 	counts map[*plan.Step]*int64
 
+	send     func(endpoint, query string) iter.Seq2[map[string]rdf.Term, error]
+	services map[*plan.Service]*service
+
 	row []storage.ID
-	// fixed holds the parameters, and the terms that enclosing EXISTS substitute.
-	// They act as constants: hiding a slot resets it to this.
+	// fixed holds the parameters, and the terms that enclosing EXISTS and LATERAL
+	// substitute. They act as constants: hiding a slot resets it to this.
 	fixed []storage.ID
 	// kept marks the slots whose ids some step stores beyond the current row.
 	kept   []bool
@@ -116,6 +123,16 @@ func (m *machine) step(s *plan.Step, next step) step {
 		return m.equate(o, next)
 	case *plan.Closure:
 		return m.closure(o, next)
+	case *plan.Compose:
+		return m.compose(o, next)
+	case *plan.Decompose:
+		return m.decompose(o, next)
+	case *plan.Lateral:
+		return m.lateral(o, next)
+	case *plan.Service:
+		return m.service(o).joining(next)
+	case *plan.Batch:
+		return m.batch(o, next)
 	case *plan.Union:
 		return m.union(o, next)
 	case *plan.Optional:

@@ -121,12 +121,14 @@ func (m *machine) materialize(o *plan.Materialize, next step) step {
 	substituted, saved := make([]storage.ID, len(o.Mentioned)), make([]storage.ID, len(o.Mentioned))
 	return func() bool {
 		for i, slot := range o.Mentioned {
-			filled = filled && substituted[i] == m.fixed[slot]
+			filled = filled && (o.Pure || substituted[i] == m.fixed[slot])
 		}
 		if !filled {
 			filled = true
 			gather(saved, m.row, o.Mentioned)
-			gather(substituted, m.fixed, o.Mentioned)
+			if !o.Pure {
+				gather(substituted, m.fixed, o.Mentioned)
+			}
 			scatter(m.row, o.Mentioned, substituted)
 			rows.Reset()
 			body()

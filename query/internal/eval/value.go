@@ -153,10 +153,13 @@ func (m *machine) bind(o *plan.Bind, next step) step {
 	}
 }
 
+// matched reports whether a slot's ids are compared with those from another step.
+func (m *machine) matched(slot int) bool { return m.plan.Slots[slot].Writers > 1 || m.plan.AsWritten }
+
 // assignment compiles the value of a BIND, doing no more to give it an id than
 // the slot's other uses need.
 func (m *machine) assignment(a plan.Assignment) func() storage.ID {
-	matched := m.plan.Slots[a.Slot].Writers > 1 || m.plan.AsWritten
+	matched := m.matched(a.Slot)
 	if source := a.Value.Variable(); source >= 0 {
 		m.keep(source)
 		if matched {
@@ -168,10 +171,13 @@ func (m *machine) assignment(a plan.Assignment) func() storage.ID {
 	if matched || m.kept[a.Slot] {
 		return func() storage.ID { return m.encode(f(m), matched) }
 	}
-	return func() storage.ID {
-		if m.cells[a.Slot] = (cell{inCell, f(m)}); !m.cells[a.Slot].value.Valid() {
-			return 0
-		}
-		return inCell
+	return func() storage.ID { return m.hold(a.Slot, f(m)) }
+}
+
+// hold puts a value in a slot's cell, and returns what stands for it in the row.
+func (m *machine) hold(slot int, v expr.Value) storage.ID {
+	if m.cells[slot] = (cell{inCell, v}); !v.Valid() {
+		return 0
 	}
+	return inCell
 }

@@ -19,7 +19,7 @@ type Accumulator interface {
 }
 
 // NewAccumulator starts an aggregate on an empty group. DISTINCT is left to the
-// caller. A custom aggregate fails the run.
+// caller. An unknown aggregate fails the run.
 func NewAccumulator(a algebra.Aggregate, s *Scope) Accumulator {
 	switch a.Function {
 	case algebra.Count:
@@ -34,7 +34,10 @@ func NewAccumulator(a algebra.Aggregate, s *Scope) Accumulator {
 		return &groupConcat{scope: s, separator: a.Separator}
 	case algebra.Sample:
 	default:
-		s.Fail(fmt.Errorf("unknown aggregate %s: only those of SPARQL 1.1 are supported", rdf.IRI(a.IRI)))
+		if start := s.Aggregates[a.IRI]; start != nil {
+			return &customAggregate{scope: s, iri: a.IRI, aggregator: start()}
+		}
+		s.Fail(fmt.Errorf("unknown aggregate %s: the program does not define it", rdf.IRI(a.IRI)))
 	}
 	return new(sample)
 }

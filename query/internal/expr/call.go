@@ -37,7 +37,7 @@ func (c *compiler) call(e *algebra.Call) Func {
 	}
 	args := c.compileAll(e.Arguments)
 	for _, group := range [...]func(*Scope, *algebra.Call, []Func) Func{
-		functionalForm, termFunction, stringFunction, numberFunction, timeFunction, hashFunction,
+		functionalForm, termFunction, tripleFunction, stringFunction, numberFunction, timeFunction, hashFunction,
 	} {
 		if f := group(c.Scope, e, args); f != nil {
 			return f
@@ -82,6 +82,12 @@ func termFunction(s *Scope, e *algebra.Call, args []Func) Func {
 		return unary(args[0], str)
 	case algebra.FuncLang:
 		return unary(args[0], lang)
+	case algebra.FuncLangDir:
+		return unary(args[0], langDir)
+	case algebra.FuncHasLang:
+		return has(args[0], func(t rdf.Term) bool { return t.Language() != "" })
+	case algebra.FuncHasLangDir:
+		return has(args[0], func(t rdf.Term) bool { return t.Direction() != rdf.NoDirection })
 	case algebra.FuncDatatype:
 		return unary(args[0], datatype)
 	case algebra.FuncIRI:
@@ -92,6 +98,8 @@ func termFunction(s *Scope, e *algebra.Call, args []Func) Func {
 		return binary(args, strDT)
 	case algebra.FuncStrLang:
 		return binary(args, strLang)
+	case algebra.FuncStrLangDir:
+		return binary([]Func{binary(args, strLang), args[2]}, strLangDir)
 	case algebra.FuncUUID:
 		return func(Row) Value { return fromIRI("urn:uuid:" + newUUID()) }
 	case algebra.FuncStrUUID:

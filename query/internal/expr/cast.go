@@ -9,12 +9,12 @@ import (
 	"github.com/base/base/query/internal/xsd"
 )
 
-// cast compiles a call by IRI. The only such functions are XPath's constructors.
+// cast compiles a call to one of XPath's constructors.
 func (c *compiler) cast(e *algebra.Extension) Func {
 	name, isXSD := strings.CutPrefix(e.IRI, rdf.XSDNamespace)
 	convert := converter(name)
 	if !isXSD || convert == nil {
-		return c.refuse(fmt.Errorf("unknown function %s: only casts to XSD datatypes can be called by IRI", rdf.IRI(e.IRI)))
+		return c.refuse(fmt.Errorf("unknown function %s: it is not a cast to an XSD datatype, and the program does not define it", rdf.IRI(e.IRI)))
 	}
 	if len(e.Arguments) != 1 {
 		return c.refuse(fmt.Errorf("the cast xsd:%s takes one argument, not %d", name, len(e.Arguments)))

@@ -62,10 +62,12 @@ func equal(a, b *Value) truth {
 	case a.class == classNone || b.class == classNone:
 		return unknown
 	case a.class == classLangString && b.class == classLangString:
-		return truthOf(a.text() == b.text() && strings.EqualFold(a.term.Language(), b.term.Language()))
+		return truthOf(a.text() == b.text() && sameTag(a.term, b.term))
+	case a.class == classTriple && b.class == classTriple:
+		return equalTriples(a.term, b.term)
 	case a.equalsOnlyItself() || b.equalsOnlyItself():
 		return truthOf(a.term == b.term)
-	case a.class >= classFalsy || b.class >= classFalsy:
+	case a.class == classOther || b.class == classOther:
 		if a.term == b.term {
 			return yes
 		}
@@ -83,7 +85,9 @@ func equal(a, b *Value) truth {
 }
 
 // equalsOnlyItself reports whether v is sure to differ from values of any other class.
-func (v *Value) equalsOnlyItself() bool { return v.class <= classIRI || v.class == classLangString }
+func (v *Value) equalsOnlyItself() bool {
+	return v.class <= classIRI || v.class == classLangString || v.class == classTriple
+}
 
 func (c *compiler) comparison(e *algebra.Compare) Func {
 	var holds relation
@@ -126,7 +130,7 @@ func (c *compiler) equality(left, right algebra.Expression, negated bool) Func {
 		switch {
 		case a == 0 || b == 0:
 			return Value{}
-		case row.Kind(i) != rdf.KindLiteral || row.Kind(j) != rdf.KindLiteral:
+		case row.Kind(i) < rdf.KindLiteral || row.Kind(j) < rdf.KindLiteral:
 			return fromBool((a == b) != negated)
 		}
 		return byValue(row)
@@ -230,8 +234,8 @@ func (c *compiler) constantSet(list []algebra.Expression) map[valueKey]bool {
 	return set
 }
 
-// Order is the order of ORDER BY: unbound, blank nodes, IRIs, then literals. It
-// agrees with < wherever that holds, and is 0 for equal values such as 1 and
+// Order is the order of ORDER BY: unbound, blank nodes, IRIs, literals, then triple
+// terms. It agrees with < wherever that holds, and is 0 for equal values such as 1 and
 // 1.0, so that the next key decides.
 func Order(a, b Value) int {
 	if a.class != b.class && (!a.isText() || !b.isText()) {
@@ -249,10 +253,13 @@ func Order(a, b Value) int {
 		return cmp.Or(a.moment().Order(b.moment()), cmp.Compare(a.kind, b.kind))
 	case classDuration:
 		return a.duration().Order(b.duration())
+	case classTriple:
+		return orderTriples(a.term, b.term)
 	default:
 		if order := strings.Compare(a.text(), b.text()); order != 0 {
 			return order
 		}
-		return cmp.Or(strings.Compare(a.term.Language(), b.term.Language()), strings.Compare(a.term.Datatype(), b.term.Datatype()))
+		return cmp.Or(strings.Compare(a.term.Language(), b.term.Language()), cmp.Compare(a.term.Direction(), b.term.Direction()),
+			strings.Compare(a.term.Datatype(), b.term.Datatype()))
 	}
 }

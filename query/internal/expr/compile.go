@@ -41,6 +41,7 @@ type Scope struct {
 	// Base resolves the argument of IRI where the call has no base of its own.
 	Base string
 	Now  time.Time
+	Custom
 	// Fail receives, during evaluation, a fault that must end the run.
 	Fail func(error)
 	// Alive, if set, reports whether the run goes on. Once it does not, values mean nothing.
@@ -195,7 +196,7 @@ func (c *compiler) operator(e algebra.Expression) Func {
 	case *algebra.Call:
 		return c.metered(e.Function, c.call(e))
 	case *algebra.Extension:
-		return c.cast(e)
+		return c.extension(e)
 	}
 	return always(Value{}) // a variable that is never bound
 }

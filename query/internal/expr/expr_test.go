@@ -176,7 +176,8 @@ func TestOrder(t *testing.T) {
 		`?unbound`, `?blank`, `<a>`, `<b>`, `"NaN"^^xsd:double`, `"-INF"^^xsd:float`, `-1`, `0.1`, `0.1e0`, `2`, `10`,
 		`9007199254740992e0`, `9007199254740993`, `99999999999999999999`, `"INF"^^xsd:double`, `false`, `"1"^^xsd:boolean`,
 		`"2020-01-01T12:00:00+05:00"^^xsd:dateTime`, `"2020-01-01T08:00:00"^^xsd:dateTime`, `"2020-01-02"^^xsd:date`,
-		`"PT1H"^^xsd:duration`, `"P1M"^^xsd:duration`, `"Z"`, `"a"`, `"a"@en`, `"b"`, `"x"^^xsd:integer`, `"a"^^<t>`,
+		`"PT1H"^^xsd:duration`, `"P1M"^^xsd:duration`, `"Z"`, `"a"`, `"a"@en`, `"a"@en--ltr`, `"b"`, `"a"^^<t>`, `"x"^^xsd:integer`,
+		`<<( <a> <b> 2 )>>`, `<<( <a> <b> 10 )>>`, `<<( <b> <a> 1 )>>`,
 	}
 	for i, a := range ascending {
 		for j, b := range ascending {

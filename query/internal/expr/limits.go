@@ -40,7 +40,7 @@ func (s *Scope) bounded(n xsd.Number) Value {
 // metered holds a call to maxTextBuilt, if its function builds strings.
 func (c *compiler) metered(function algebra.Function, call Func) Func {
 	switch function {
-	case algebra.FuncConcat, algebra.FuncReplace, algebra.FuncUCase, algebra.FuncLCase, algebra.FuncEncodeForURI, algebra.FuncIRI:
+	case algebra.FuncConcat, algebra.FuncReplace, algebra.FuncUCase, algebra.FuncLCase, algebra.FuncEncodeForURI, algebra.FuncIRI, algebra.FuncTriple:
 	default:
 		return call
 	}

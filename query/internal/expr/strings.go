@@ -83,7 +83,11 @@ func (s *Scope) changeCase(operand Func, ascii func([]byte, string) ([]byte, boo
 // compatible reports whether b may be looked for in a.
 func compatible(a, b *Value) bool {
 	return a.isText() && (b.class == classString ||
-		b.class == classLangString && strings.EqualFold(a.term.Language(), b.term.Language()))
+		b.class == classLangString && sameTag(a.term, b.term))
+}
+
+func sameTag(a, b rdf.Term) bool {
+	return strings.EqualFold(a.Language(), b.Language()) && a.Direction() == b.Direction()
 }
 
 func textTest(args []Func, test func(text, part string) bool) Func {
@@ -138,11 +142,11 @@ func (s *Scope) encodeForURI(v Value) Value {
 	return fromString(string(encoded))
 }
 
-// concat keeps a language tag only if every argument has it.
+// concat keeps a language tag and a direction only if every argument has the same.
 func (s *Scope) concat(args []Func) Func {
 	return func(row Row) Value {
 		var room [8]string
-		parts, size, tag := room[:0], 0, ""
+		parts, size, like := room[:0], 0, rdf.String("")
 		for i, arg := range args {
 			v := arg(row)
 			if size += len(v.text()); !v.isText() || !s.fits(size) {
@@ -150,12 +154,12 @@ func (s *Scope) concat(args []Func) Func {
 			}
 			parts = append(parts, v.text())
 			if i == 0 {
-				tag = v.term.Language()
-			} else if !strings.EqualFold(tag, v.term.Language()) {
-				tag = ""
+				like = v.term
+			} else if !sameTag(like, v.term) {
+				like = rdf.String("")
 			}
 		}
-		return FromTerm(rdf.LangString(strings.Join(parts, ""), tag))
+		return FromTerm(like.WithValue(strings.Join(parts, "")))
 	}
 }
 

@@ -29,6 +29,8 @@ func (c *compiler) termTest(f algebra.Function, args []algebra.Expression) Func 
 		return c.kindTest(args[0], rdf.KindBlank)
 	case algebra.FuncIsLiteral:
 		return c.kindTest(args[0], rdf.KindLiteral)
+	case algebra.FuncIsTriple:
+		return c.kindTest(args[0], rdf.KindTriple)
 	default:
 		return nil
 	}
@@ -85,7 +87,7 @@ func isNumeric(v Value) Value {
 }
 
 func str(v Value) Value {
-	if v.class < classIRI {
+	if v.class < classIRI || v.class == classTriple {
 		return Value{}
 	}
 	return fromString(v.Term().Value())
@@ -96,6 +98,23 @@ func lang(v Value) Value {
 		return Value{}
 	}
 	return fromString(v.term.Language())
+}
+
+func langDir(v Value) Value {
+	if v.Kind() != rdf.KindLiteral {
+		return Value{}
+	}
+	return fromString(v.term.Direction().String())
+}
+
+// has compiles a test of any term.
+func has(operand Func, test func(rdf.Term) bool) Func {
+	return unary(operand, func(v Value) Value {
+		if !v.Valid() {
+			return Value{}
+		}
+		return fromBool(test(v.term))
+	})
 }
 
 func datatype(v Value) Value {
@@ -152,17 +171,25 @@ func (s *Scope) blankNode(args []Func) Func {
 }
 
 func strDT(text, datatype Value) Value {
-	if text.class != classString || datatype.class != classIRI || datatype.text() == rdf.RDFLangString {
+	if text.class != classString || datatype.class != classIRI || lex.NeedsTag(datatype.text()) {
 		return Value{}
 	}
 	return FromTerm(rdf.Typed(text.text(), datatype.text()))
 }
 
 func strLang(text, tag Value) Value {
-	if text.class != classString || tag.class != classString || !lex.ValidLanguage(tag.text()) {
+	if text.class != classString || tag.class != classString || !lex.WellFormedLanguage(tag.text()) {
 		return Value{}
 	}
 	return FromTerm(rdf.LangString(text.text(), tag.text()))
+}
+
+func strLangDir(tagged, name Value) Value {
+	direction, ok := rdf.ParseDirection(name.text())
+	if !tagged.Valid() || name.class != classString || !ok {
+		return Value{}
+	}
+	return FromTerm(rdf.DirLangString(tagged.text(), tagged.term.Language(), direction))
 }
 
 func randomBytes() []byte {

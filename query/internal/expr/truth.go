@@ -40,10 +40,8 @@ func (v *Value) truth() truth {
 		return truth(v.bits)
 	case classNumber:
 		return truthOf(v.number().Truth())
-	case classString, classLangString:
+	case classString:
 		return truthOf(v.text() != "")
-	case classFalsy:
-		return no
 	default:
 		return unknown
 	}

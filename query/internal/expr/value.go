@@ -22,8 +22,8 @@ const (
 	classDuration
 	classString
 	classLangString
-	classFalsy // an ill-formed number or boolean, whose effective boolean value is false
-	classOther // any other literal whose value is unknown
+	classOther // any other literal, whose value is unknown
+	classTriple
 )
 
 // Value is an RDF term with its parsed value. The zero Value is both an unbound
@@ -50,6 +50,8 @@ func FromTerm(t rdf.Term) Value {
 		v.class = classIRI
 	case rdf.KindBlank:
 		v.class = classBlank
+	case rdf.KindTriple:
+		v.class = classTriple
 	case rdf.KindLiteral:
 		switch datatype := t.Datatype(); {
 		case t.Language() != "":
@@ -72,19 +74,19 @@ func parseLiteral(name, text string) Value {
 		if n, ok := xsd.ParseNumber(kind, text); ok {
 			return fromNumber(n)
 		}
-		return illFormedNumber(text)
+		return Value{class: classOther}
 	}
 	if name == "boolean" {
 		if b, ok := xsd.ParseBoolean(text); ok {
 			return fromBool(b)
 		}
-		return Value{class: classFalsy}
+		return Value{class: classOther}
 	}
 	if bounds, ok := xsd.IntegerType(name); ok {
 		if n, ok := xsd.ParseInteger(text); ok && bounds.Contains(n) {
 			return fromNumber(n)
 		}
-		return illFormedNumber(text)
+		return Value{class: classOther}
 	}
 	if kind, ok := xsd.MomentType(name); ok || name == "dateTimeStamp" {
 		needsZone := !ok
@@ -97,13 +99,6 @@ func parseLiteral(name, text string) Value {
 		}
 	}
 	return Value{class: classOther}
-}
-
-func illFormedNumber(text string) Value {
-	if len(text) > xsd.MaxDigits {
-		return Value{class: classOther} // it may only be too long to read
-	}
-	return Value{class: classFalsy}
 }
 
 func numberType(name string) (xsd.NumberKind, bool) {
@@ -187,9 +182,9 @@ func (v *Value) isText() bool { return v.class == classString || v.class == clas
 // text returns the text of a string literal or an IRI.
 func (v *Value) text() string { return v.term.Value() }
 
-// withText returns a string literal with v's language and another text.
+// withText returns a string literal with v's language and direction, and another text.
 func (v *Value) withText(text string) Value {
-	return Value{class: v.class, term: rdf.LangString(text, v.term.Language())}
+	return Value{class: v.class, term: v.term.WithValue(text)}
 }
 
 // Valid reports whether v is a term, not an error or an unbound variable.
@@ -215,6 +210,8 @@ func (v Value) Kind() rdf.Kind {
 		return rdf.KindBlank
 	case classIRI:
 		return rdf.KindIRI
+	case classTriple:
+		return rdf.KindTriple
 	default:
 		return rdf.KindLiteral
 	}

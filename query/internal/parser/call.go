@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,7 @@ func (p *parser) functionCall(function algebra.Function) algebra.Expression {
 	p.Next()
 	if function == algebra.FuncBound {
 		p.Open("(")
-		call.Arguments = []algebra.Expression{p.variable()}
+		call.Arguments = []algebra.Expression{p.usedVariable(algebra.InBound)}
 		p.Close(")")
 		return call
 	}
@@ -73,14 +74,14 @@ func argumentCount(least, most int) string {
 // extensionCall reads the arguments of a function named by an IRI.
 func (p *parser) extensionCall(iri string) algebra.Expression {
 	p.Open("(")
-	if !p.IsWord("DISTINCT") {
+	custom := slices.Contains(p.custom, iri)
+	if !custom && !p.IsWord("DISTINCT") {
 		return &algebra.Extension{IRI: iri, Arguments: p.restOfList()}
 	}
 	return p.addAggregate(func() algebra.Aggregate {
-		p.Next()
-		a := algebra.Aggregate{Function: algebra.CustomAggregate, IRI: iri, Distinct: true, Argument: p.expression()}
-		for p.Accept(",") {
-			p.expression() // no custom aggregate is defined, so none needs these
+		a := algebra.Aggregate{Function: algebra.CustomAggregate, IRI: iri, Distinct: p.AcceptWord("DISTINCT"), Argument: p.expression()}
+		for !custom && p.Accept(",") {
+			p.expression() // an unknown aggregate fails the run, so it needs none of these
 		}
 		p.Close(")")
 		return a

@@ -23,6 +23,9 @@ func (p *parser) conjunction() algebra.Expression {
 
 func (p *parser) relational() algebra.Expression {
 	left := p.additive()
+	if p.Is("<<") { // as in ?a<<urn:b>
+		p.Shorten()
+	}
 	op := p.operator(algebra.Equal, algebra.NotEqual, algebra.Less, algebra.LessOrEqual, algebra.Greater, algebra.GreaterOrEqual)
 	switch {
 	case op != "":
@@ -79,16 +82,28 @@ func arithmetic(operand func() algebra.Expression, operator func() algebra.Opera
 }
 
 func (p *parser) unary() algebra.Expression {
-	if op := p.operator(algebra.Not, algebra.Add, algebra.Subtract); op != "" {
-		return &algebra.Unary{Operator: op, Operand: p.primary()}
+	negations := 0
+	for p.Accept(string(algebra.Not)) {
+		negations++
 	}
-	return p.primary()
+	var e algebra.Expression
+	if sign := p.operator(algebra.Add, algebra.Subtract); sign != "" {
+		e = &algebra.Unary{Operator: sign, Operand: p.primary()}
+	} else {
+		e = p.primary()
+	}
+	for range min(negations, 2-negations%2) { // a third undoes the second
+		e = &algebra.Unary{Operator: algebra.Not, Operand: e}
+	}
+	return e
 }
 
 func (p *parser) primary() algebra.Expression {
 	switch {
 	case p.atVar():
-		return p.variable()
+		return p.usedVariable(algebra.AsTerm)
+	case p.Is("<<("):
+		return asExpression(p.tripleTerm(&block{clause: "an expression", strict: true, noBlanks: true}))
 	case p.AtLiteral():
 		return algebra.Constant{Term: p.Literal()}
 	case p.Is("("):

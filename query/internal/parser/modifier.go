@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -19,6 +20,7 @@ func (p *parser) modifiers(s *selection, pattern algebra.Pattern) algebra.Patter
 
 	grouped := len(keys) > 0 || len(s.aggregates) > 0
 	if grouped {
+		p.sampleUngrouped(s, pattern, keys, having, order)
 		pattern = &algebra.Group{Pattern: pattern, Keys: keys, Aggregates: s.aggregates}
 	}
 	pattern = filter(pattern, having)
@@ -44,6 +46,36 @@ func (p *parser) modifiers(s *selection, pattern algebra.Pattern) algebra.Patter
 	}
 	slice.Pattern = pattern
 	return slice
+}
+
+// sampleUngrouped puts SAMPLE(?v) in place of each variable of HAVING and ORDER
+// BY that grouping hides, as in section 18.2.4.1.
+func (p *parser) sampleUngrouped(s *selection, pattern algebra.Pattern, keys []algebra.Var, having []algebra.Expression, order []algebra.OrderKey) {
+	if len(having)+len(order) == 0 {
+		return
+	}
+	var scope algebra.VarSet
+	scope.AddInScope(pattern)
+	names := map[algebra.Var]algebra.Var{}
+	for _, key := range keys {
+		names[key] = key
+	}
+	sample := func(v algebra.Var) algebra.Var {
+		if names[v] == "" && scope.Has(v) {
+			names[v] = p.hiddenVar("sample")
+			s.aggregates = append(s.aggregates, algebra.Aggregate{Var: names[v], Function: algebra.Sample, Argument: v})
+		}
+		return cmp.Or(names[v], v)
+	}
+	for i := range having {
+		having[i] = algebra.Rename(having[i], sample)
+	}
+	for _, item := range s.items { // ORDER BY sees these too
+		names[item.Var] = item.Var
+	}
+	for i := range order {
+		order[i].Expression = algebra.Rename(order[i].Expression, sample)
+	}
 }
 
 // groupClause returns the keys, and pattern extended with those that are computed.

@@ -1,4 +1,4 @@
-// Package parser reads SPARQL 1.1 and translates it to the algebra, making the
+// Package parser reads SPARQL 1.2 and translates it to the algebra, making the
 // static checks of the specification on the way. Call [Query] or [Update].
 //
 // It is a recursive descent whose methods are named for the productions of the
@@ -23,6 +23,8 @@ type Options struct {
 	Name     string // of the file, for errors
 	Base     string
 	Prefixes map[string]string // the text may declare them anew
+	// Aggregates are the IRIs whose calls are aggregates, not functions.
+	Aggregates []string
 }
 
 // Query parses a query. A fault in the text is a [*syntax.Error].
@@ -46,14 +48,6 @@ func parse[T any](text string, o Options, request func(*parser) *T) (*T, error) 
 	if !errors.As(p.Err(), &fault) {
 		return result, p.Err()
 	}
-	// Escapes in names are too rare to slow every request, or to shift the
-	// columns of its errors.
-	if unescaped := lex.UnescapeNames(text); unescaped != text {
-		p = newParser(unescaped, o)
-		if result = request(p); p.Err() == nil {
-			return result, nil
-		}
-	}
 	fault.Name = o.Name
 	return nil, (*syntax.Error)(fault)
 }
@@ -65,6 +59,11 @@ type parser struct {
 	labelScope map[string]int       // the block that each blank node label belongs to
 	aggregates *[]algebra.Aggregate // where aggregates go; nil where none is allowed
 	tallest    int                  // the longest chain in the groups closed inside the open one
+
+	text   string
+	custom []string // [Options.Aggregates]
+	// uses are those of the variables so far in a SERVICE. It is nil outside one.
+	uses []use
 }
 
 func newParser(text string, o Options) *parser {
@@ -72,6 +71,8 @@ func newParser(text string, o Options) *parser {
 		Lexer:      lex.FromString(text, lex.SPARQL),
 		firstSeen:  map[algebra.Var]int{},
 		labelScope: map[string]int{},
+		text:       text,
+		custom:     o.Aggregates,
 	}
 	p.Base, p.Prefixes = o.Base, maps.Clone(o.Prefixes)
 	return p
@@ -111,7 +112,7 @@ func (p *parser) mentioned() []algebra.Var { return slices.Sorted(maps.Keys(p.fi
 
 func (p *parser) varOrIRI() algebra.Node {
 	if p.atVar() {
-		return algebra.Node{Var: p.variable()}
+		return algebra.Node{Var: p.usedVariable(algebra.AsIRI)}
 	}
 	if !p.AtIRI() {
 		p.Expected("a variable or an IRI")

@@ -56,7 +56,6 @@ var queries = map[string]string{
 	`ASK { ?s !(:p|^:q) ?o }`:                                 `Path(?s Alternative(NegatedSet(:p), Inverse(NegatedSet(:q))) ?o)`,
 	`ASK { FILTER(?a -1*2 < -3 || !?b && ?c NOT IN (TRUE)) }`: `Filter(BGP() Or(Compare(< Arithmetic(?a - Arithmetic(1 * 2)) -3), And(Unary(! ?b), In(?c true true))))`,
 	`ASK { _:a :p 1 FILTER EXISTS {} _:a :q 2 }`:              `Filter(BGP(?._:ba :p 1, ?._:ba :q 2) Exists(BGP()))`,
-	`ASK { ?\u0061 :\u0070 "\\u0041" }`:                       `BGP(?a :p \u0041)`,
 	"\uFEFFASK\r\n{ ?s :p '''a\r\nb''' }":                     "BGP(?s :p a\r\nb)",
 	`SELECT * { ?b ^:p ?a MINUS { ?c :p [] } } VALUES ?d {1}`: `Project(Join(Minus(BGP(?a :p ?b) BGP(?c :p ?._:a3)), Values(?d 1)) ?b, ?a, ?d)`,
 	`SELECT ?a ?a {} OFFSET 1 LIMIT 99999999999999999999`:     `Slice(Project(BGP() ?a) 1 9223372036854775807)`,
@@ -97,25 +96,29 @@ func TestUpdate_Translates(t *testing.T) {
 
 func TestQuery_SaysWhereAndWhat(t *testing.T) {
 	for text, want := range map[string]string{
-		"SELECT ?é\r\nWHERE { ?é :p }":              "q:2:15: expected a variable, an IRI, a literal or a blank node, found '}'",
-		"ASK { ?s :p ?o ?s :q ?o }":                 "q:1:16: expected '.', ';', ',' or '}', found '?s'",
-		"ASK { ?s foaf:name ?o }":                   "q:1:10: the prefix 'foaf:' is not declared",
-		"ASK { <s> :p ?o }":                         "q:1:7: expected an absolute IRI",
-		"ASK { <x:a b> :p ?o }":                     "an IRI ends with '>' and holds no space",
-		"ASK { FILTER regex(?a) }":                  "q:1:14: expected 2 or 3 arguments for REGEX, found 1",
-		"ASK { FILTER(COUNT(*)) }":                  "q:1:14: an aggregate is allowed only in",
-		"SELECT (SUM(MAX(?a)) AS ?b) {}":            "q:1:13: an aggregate is allowed only in",
-		"SELECT ?a (COUNT(*) AS ?n) {}":             "q:1:8: expected ?a in GROUP BY",
-		"ASK { OPTIONAL {?a :p 1} BIND(1 AS ?a) }":  "q:1:36: expected a new variable after AS",
-		"ASK { VALUES (?a ?b) { (1) } }":            "q:1:26: expected an IRI, a literal or UNDEF for ?b",
-		"ASK {} LIMIT -1":                           "q:1:14: expected a whole number",
-		"DROP ALL":                                  "starts an update and not a query",
-		"":                                          "q:1:1: expected SELECT, ASK, CONSTRUCT or DESCRIBE, found the end",
-		"ASK " + strings.Repeat("{", 1e6):           "q:1:1005: nesting is deeper than the limit of 1000",
-		"ASK { FILTER" + strings.Repeat("(", 1e6):   "limit of 1000",
-		"ASK { ?s " + strings.Repeat("(", 1e6):      "limit of 1000",
-		"ASK { " + strings.Repeat("[ :p ", 1e5):     "limit of 1000",
-		"ASK " + strings.Repeat("{ SELECT * ", 1e5): "limit of 1000",
+		"ASK { ?s :p 'x'@badlanguagetag }":           "q:1:16: expected a language tag such as en-GB, found 'badlanguagetag'",
+		"ASK { <http://a:b/> :p 1 }":                 "q:1:7: expected a port number after the host and its colon in 'http://a:b/'",
+		"ASK { ?s :p ?o LATERAL { BIND(1 AS ?o) } }": "q:1:24: expected LATERAL to assign only new variables, but ?o is already in use",
+		"ASK {" + strings.Repeat(" :s :p <<(", 65):   "q:1:653: triple terms nest deeper than the limit of 64 levels",
+		"SELECT ?é\r\nWHERE { ?é :p }":               "q:2:15: expected a variable, an IRI, a literal or a blank node, found '}'",
+		"ASK { ?s :p ?o ?s :q ?o }":                  "q:1:16: expected '.', ';', ',' or '}', found '?s'",
+		"ASK { ?s foaf:name ?o }":                    "q:1:10: the prefix 'foaf:' is not declared",
+		"ASK { <s> :p ?o }":                          "q:1:7: expected an absolute IRI",
+		"ASK { <x:a b> :p ?o }":                      "an IRI ends with '>' and holds no space",
+		"ASK { FILTER regex(?a) }":                   "q:1:14: expected 2 or 3 arguments for REGEX, found 1",
+		"ASK { FILTER(COUNT(*)) }":                   "q:1:14: an aggregate is allowed only in",
+		"SELECT (SUM(MAX(?a)) AS ?b) {}":             "q:1:13: an aggregate is allowed only in",
+		"SELECT ?a (COUNT(*) AS ?n) {}":              "q:1:8: expected ?a in GROUP BY",
+		"ASK { OPTIONAL {?a :p 1} BIND(1 AS ?a) }":   "q:1:36: expected a new variable after AS",
+		"ASK { VALUES (?a ?b) { (1) } }":             "q:1:26: expected an IRI, a literal, a triple term or UNDEF for ?b",
+		"ASK {} LIMIT -1":                            "q:1:14: expected a whole number",
+		"DROP ALL":                                   "starts an update and not a query",
+		"":                                           "q:1:1: expected SELECT, ASK, CONSTRUCT or DESCRIBE, found the end",
+		"ASK " + strings.Repeat("{", 1e6):            "q:1:1005: nesting is deeper than the limit of 1000",
+		"ASK { FILTER" + strings.Repeat("(", 1e6):    "limit of 1000",
+		"ASK { ?s " + strings.Repeat("(", 1e6):       "limit of 1000",
+		"ASK { " + strings.Repeat("[ :p ", 1e5):      "limit of 1000",
+		"ASK " + strings.Repeat("{ SELECT * ", 1e5):  "limit of 1000",
 		"ASK {{" + strings.Repeat("MINUS {}", 6000) + "}" + strings.Repeat("OPTIONAL {}", 6000) + "}": "q:1:5: this group chains more than the limit of 10000",
 	} {
 		if _, err := Query(text, options); err == nil || !strings.Contains(err.Error(), want) {
@@ -165,6 +168,7 @@ func FuzzQuery(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add(`BASE <x:/> CONSTRUCT { ?s a (1 [ <p> "a"@en ]) } FROM NAMED <g> { GRAPH ?g {} UNION { SERVICE SILENT :s {} } }`)
+	f.Add(`VERSION "1.2" ASK { << ?s :p [] ~ ?r >> :q <<( ?a ?b "c"@en--ltr )>> ~ {| :r 1 |} LATERAL { SERVICE ?s { FILTER(!!BOUND(?a)) } } }`)
 	f.Add(`DESCRIBE * { { SELECT (GROUP_CONCAT(DISTINCT :f(?a); SEPARATOR="") AS ?b) {} } FILTER(BOUND(?b)) }`)
 	f.Fuzz(func(t *testing.T, text string) {
 		q, err := Query(text, options)

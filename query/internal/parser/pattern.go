@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"github.com/base/base/graph/rdf"
-	"github.com/base/base/internal/lex"
 	"github.com/base/base/query/internal/algebra"
 )
 
@@ -16,12 +14,20 @@ type group struct {
 	filters  []algebra.Expression
 	chain    int
 	scope    algebra.VarSet
-	unscoped []algebra.Pattern // not yet in scope, which only BIND needs
+	unscoped []algebra.Pattern // not yet in scope, which only BIND and LATERAL need
 }
 
 func (g *group) join(pattern algebra.Pattern) {
 	g.unscoped = append(g.unscoped, pattern)
 	g.joined = appendJoined(g.joined, pattern)
+}
+
+func (g *group) inScope(v algebra.Var) bool {
+	for _, pattern := range g.unscoped {
+		g.scope.AddInScope(pattern)
+	}
+	g.unscoped = nil
+	return g.scope.Has(v)
 }
 
 // wrap replaces what the group holds so far with a pattern built upon it.
@@ -133,7 +139,9 @@ func (p *parser) graphPatternNotTriples(g *group) bool {
 	case p.AcceptWord("GRAPH"):
 		g.join(&algebra.Graph{Name: p.varOrIRI(), Pattern: p.groupGraphPattern()})
 	case p.AcceptWord("SERVICE"):
-		g.join(&algebra.Service{Silent: p.AcceptWord("SILENT"), Name: p.varOrIRI(), Pattern: p.groupGraphPattern()})
+		g.join(p.service())
+	case p.AcceptWord("LATERAL"):
+		p.lateral(g)
 	case p.AcceptWord("BIND"):
 		p.bind(g)
 	case p.AcceptWord("VALUES"):
@@ -155,13 +163,21 @@ func (p *parser) groupOrUnion() algebra.Pattern {
 	return &algebra.Union{Patterns: patterns}
 }
 
+func (p *parser) lateral(g *group) {
+	offset := p.Token.Offset
+	right := p.groupGraphPattern()
+	for _, v := range algebra.Assigned(right) {
+		if g.inScope(v) {
+			p.FailAt(offset, "expected LATERAL to assign only new variables, but ?%s is already in use", v)
+		}
+	}
+	g.unscoped = append(g.unscoped, right)
+	g.wrap(&algebra.Lateral{Left: joinOf(g.joined), Right: right})
+}
+
 func (p *parser) bind(g *group) {
 	assignment, offset := p.assignment()
-	for _, pattern := range g.unscoped {
-		g.scope.AddInScope(pattern)
-	}
-	g.unscoped = nil
-	if g.scope.Has(assignment.Var) {
+	if g.inScope(assignment.Var) {
 		p.failRebound(offset, assignment.Var)
 	}
 	g.scope.Add(assignment.Var)
@@ -171,55 +187,4 @@ func (p *parser) bind(g *group) {
 		return
 	}
 	g.wrap(extend(pattern, []algebra.Assignment{assignment}))
-}
-
-// dataBlock reads what follows VALUES.
-func (p *parser) dataBlock() *algebra.Values {
-	values, bare := &algebra.Values{}, p.atVar()
-	if bare {
-		values.Vars = []algebra.Var{p.variable()}
-	} else {
-		values.Vars = p.dataVars()
-	}
-	p.Open("{")
-	for p.Before("}") {
-		if !bare {
-			p.Open("(")
-		}
-		var row []rdf.Term
-		for i := 0; i < len(values.Vars) && p.Err() == nil; i++ {
-			row = append(row, p.dataBlockValue(values.Vars[i]))
-		}
-		values.Rows = append(values.Rows, row)
-		if !bare {
-			p.Close(")")
-		}
-	}
-	p.Close("}")
-	return values
-}
-
-func (p *parser) dataVars() []algebra.Var {
-	var vars algebra.VarSet
-	p.Open("(")
-	for p.Before(")") {
-		if p.Token.Kind == lex.Variable && vars.Has(algebra.Var(p.Token.Text)) {
-			p.Expected("a variable that is not yet in the list")
-		}
-		vars.Add(p.variable())
-	}
-	p.Close(")")
-	return vars.List()
-}
-
-func (p *parser) dataBlockValue(v algebra.Var) rdf.Term {
-	switch {
-	case p.AtIRI():
-		return p.IRI()
-	case p.AtLiteral():
-		return p.Literal()
-	case !p.AcceptWord("UNDEF"):
-		p.Expected("an IRI, a literal or UNDEF for ?" + string(v))
-	}
-	return rdf.Term{}
 }

@@ -24,9 +24,13 @@ type selectItem struct {
 }
 
 func (p *parser) subSelect() algebra.Pattern {
-	s := &selection{}
+	s, before := &selection{}, len(p.uses)
 	p.selectClause(s)
-	return p.modifiers(s, p.whereClause())
+	pattern := p.modifiers(s, p.whereClause())
+	for i := before; i < len(p.uses); i++ {
+		p.uses[i].Inner = p.uses[i].Inner || !slices.Contains(s.projected, p.uses[i].Var)
+	}
+	return pattern
 }
 
 func (p *parser) selectClause(s *selection) {

@@ -19,6 +19,7 @@ type block struct {
 	// clause names the block in errors about what it may not hold.
 	clause           string
 	noVars, noBlanks bool
+	strict           bool // a subject must be one that RDF allows
 }
 
 // verb is a predicate or, if path is set, a property path.
@@ -30,6 +31,9 @@ type verb struct {
 func iriNode(iri string) algebra.Node { return algebra.Node{Term: rdf.IRI(iri)} }
 
 func blankAsVar(n algebra.Node) algebra.Node {
+	if t := n.Triple; t != nil {
+		return algebra.Node{Triple: &algebra.Triple{Subject: blankAsVar(t.Subject), Predicate: t.Predicate, Object: blankAsVar(t.Object)}}
+	}
 	if n.Term.Kind() != rdf.KindBlank {
 		return n
 	}
@@ -40,9 +44,7 @@ func blankAsVar(n algebra.Node) algebra.Node {
 // them is still open, that is, has no dot after it.
 func (p *parser) triplesTemplate(b *block) (open bool) {
 	for p.atGraphNode() {
-		if b.noVars && p.AtLiteral() {
-			p.Expected("an IRI or a blank node as the subject")
-		}
+		p.checkSubject(b)
 		if subject, described := p.graphNode(b); !described || p.atVerb(b) {
 			p.propertyList(b, subject)
 		}
@@ -51,6 +53,14 @@ func (p *parser) triplesTemplate(b *block) (open bool) {
 		}
 	}
 	return false
+}
+
+// checkSubject refuses a subject that RDF does not allow, except in a pattern or
+// a template, where it gives nothing.
+func (p *parser) checkSubject(b *block) {
+	if b.strict && (p.AtLiteral() || p.Is("<<(")) {
+		p.Expected("an IRI or a blank node as the subject")
+	}
 }
 
 // closeBlock reads the brace that ends a template.
@@ -71,6 +81,7 @@ func (p *parser) propertyList(b *block, subject algebra.Node) {
 			} else {
 				b.emit(algebra.Triple{Subject: subject, Predicate: v.node, Object: object})
 			}
+			p.annotation(b, subject, v, object)
 		}
 		more = false
 		for p.Accept(";") {
@@ -86,7 +97,7 @@ func (p *parser) atVerb(b *block) bool {
 func (p *parser) verb(b *block) verb {
 	switch {
 	case p.atVar():
-		return verb{node: p.varIn(b)}
+		return verb{node: p.varIn(b, algebra.AsIRI)}
 	case b.group != nil:
 		return verb{path: p.path()}
 	}
@@ -94,7 +105,7 @@ func (p *parser) verb(b *block) verb {
 }
 
 func (p *parser) atGraphNode() bool {
-	return p.atVar() || p.AtIRI() || p.AtLiteral() || p.Token.Kind == lex.BlankLabel || p.Is("[") || p.Is("(")
+	return p.atVar() || p.AtIRI() || p.AtLiteral() || p.Token.Kind == lex.BlankLabel || p.Is("[") || p.Is("(") || p.Is("<<") || p.Is("<<(")
 }
 
 // graphNode reads a subject or an object. It reports whether the node came
@@ -102,7 +113,7 @@ func (p *parser) atGraphNode() bool {
 func (p *parser) graphNode(b *block) (n algebra.Node, described bool) {
 	switch {
 	case p.atVar():
-		return p.varIn(b), false
+		return p.varIn(b, algebra.AsTerm), false
 	case p.AtIRI():
 		n.Term = p.IRI()
 	case p.AtLiteral():
@@ -118,6 +129,10 @@ func (p *parser) graphNode(b *block) (n algebra.Node, described bool) {
 		p.Close("]")
 	case p.Is("("):
 		return p.collection(b)
+	case p.Is("<<"):
+		return p.reifiedTriple(b), true
+	case p.Is("<<("):
+		return p.tripleTerm(b), false
 	default:
 		p.Expected("a variable, an IRI, a literal or a blank node")
 	}
@@ -144,11 +159,11 @@ func (p *parser) collection(b *block) (head algebra.Node, described bool) {
 	return head, described
 }
 
-func (p *parser) varIn(b *block) algebra.Node {
+func (p *parser) varIn(b *block, as algebra.Use) algebra.Node {
 	if b.noVars {
 		p.Fail("expected an RDF term, found %s: %s cannot hold variables", lex.Quote(p.Token.Raw), b.clause)
 	}
-	return algebra.Node{Var: p.variable()}
+	return algebra.Node{Var: p.usedVariable(as)}
 }
 
 func (p *parser) labelledBlank(b *block) algebra.Node {

@@ -126,9 +126,9 @@ func (p *parser) modify(with rdf.Term, first string) algebra.Operation {
 }
 
 func (p *parser) quadData(b block) (quads []rdf.Quad) {
-	b.noVars = true
+	b.noVars, b.strict = true, true
 	p.quads(b, func(t algebra.Triple, graph algebra.Node) {
-		quads = append(quads, rdf.Quad{Subject: t.Subject.Term, Predicate: t.Predicate.Term, Object: t.Object.Term, Graph: graph.Term})
+		quads = append(quads, rdf.Quad{Subject: t.Subject.Term, Predicate: t.Predicate.Term, Object: termOf(t.Object), Graph: graph.Term})
 	})
 	return quads
 }
@@ -149,7 +149,7 @@ func (p *parser) quads(b block, emit func(t algebra.Triple, graph algebra.Node))
 	p.Open("{")
 	for p.triplesTemplate(&b); p.AcceptWord("GRAPH"); p.triplesTemplate(&b) {
 		if p.atVar() {
-			graph = p.varIn(&b)
+			graph = p.varIn(&b, algebra.AsIRI)
 		} else {
 			graph.Term = p.IRI()
 		}

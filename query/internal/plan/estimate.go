@@ -10,6 +10,7 @@ import (
 const (
 	minRows, maxRows = 1e-9, 1e18
 	minusSelectivity = 0.5
+	partSelectivity  = 0.5 // of a constant inside a triple term
 	// closureGrowth guesses how many nodes a closure reaches for each step.
 	closureGrowth = 8
 	// equateRows stands for the number of all terms, each of which equals itself.
@@ -58,6 +59,14 @@ func (p *planner) rowsOf(n *node) (rows float64) {
 			rows *= selectivity(c.Source)
 		}
 		return rows
+	case tripleNode:
+		rows = p.size(n.input).rows
+		for _, part := range n.operator.(*Decompose).Parts {
+			if !part.IsSlot() {
+				rows *= partSelectivity
+			}
+		}
+		return rows
 	default:
 		return p.size(n.input).rows
 	}
@@ -69,6 +78,8 @@ func (p *planner) leafRows(n *node) float64 {
 		return p.scanRows(operator)
 	case *Values:
 		return float64(operator.Rows.Len())
+	case *Service:
+		return remoteRows
 	case *Equate:
 		return equateRows
 	case *Closure:

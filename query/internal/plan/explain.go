@@ -64,6 +64,16 @@ func (e *explainer) describe(operator Operator) (label string, bodies []Pipeline
 		return "equate " + strings.TrimSpace(e.slots(o.Slots[:])), nil
 	case *Closure:
 		return e.closure(o)
+	case *Compose:
+		return "compose " + e.tripleTerm(o.TripleTerm), nil
+	case *Decompose:
+		return "decompose " + e.tripleTerm(o.TripleTerm), nil
+	case *Lateral:
+		return strings.TrimSpace("lateral " + e.slots(o.Substituted)), []Pipeline{o.Body}
+	case *Service:
+		return strings.TrimSuffix("service "+e.places(o.Endpoint)+" given "+strings.TrimSpace(e.slots(SlotsOf(o.Keys))), " given "), nil
+	case *Batch:
+		return "batch", []Pipeline{o.Input}
 	case *Union:
 		return "union", o.Branches
 	case *Optional:
@@ -107,6 +117,14 @@ func (e *explainer) places(places ...Place) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func (e *explainer) tripleTerm(t *TripleTerm) string {
+	text := e.places(Place{Slot: t.Slot}) + " as "
+	for i := 0; i+1 < len(t.Parts); i += 2 {
+		text += "<<( " + e.places(t.Parts[i:i+2]...) + " "
+	}
+	return text + e.places(t.Parts[len(t.Parts)-1]) + strings.Repeat(" )>>", len(t.Parts)/2)
 }
 
 // slots names each slot, with a space after it.

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -12,14 +11,12 @@ import (
 	"github.com/base/base/query/internal/table"
 )
 
-// ErrService is the error for SERVICE without SILENT.
-var ErrService = errors.New("SERVICE is not supported: import the remote data and query it here")
-
 // lowerer turns algebra into nodes.
 type lowerer struct {
 	*planner
-	scope *scope
-	graph Place // the active graph
+	scope    *scope
+	graph    Place   // the active graph
+	injected slotSet // what the enclosing LATERALs substitute
 }
 
 // join returns the join of the parts, which it may change.
@@ -55,8 +52,9 @@ func (l *lowerer) pattern(p algebra.Pattern) *node {
 		return l.triples(p.Triples)
 	case *algebra.Path:
 		var parts []*node
-		from, to := l.place(p.Subject, &parts), l.place(p.Object, &parts)
-		return flatJoin(append(parts, l.path(from, p.Path, to, false))...)
+		var triples []*TripleTerm
+		from, to := l.place(p.Subject, &parts, &triples), l.place(p.Object, &parts, &triples)
+		return flatJoin(append(parts, l.decomposing(l.path(from, p.Path, to, false), triples))...)
 	case *algebra.Join:
 		return l.join(l.patterns(p.Patterns)...)
 	case *algebra.Union:
@@ -78,10 +76,9 @@ func (l *lowerer) pattern(p algebra.Pattern) *node {
 	case *algebra.Group:
 		return l.group(p)
 	case *algebra.Service:
-		if !p.Silent {
-			l.Dataset.Budget.Fail(ErrService)
-		}
-		return flatJoin()
+		return l.service(p)
+	case *algebra.Lateral:
+		return l.lateral(p)
 	case *algebra.Slice, *algebra.Distinct, *algebra.Reduced, *algebra.Project, *algebra.OrderBy:
 		return l.modified(p)
 	}
@@ -95,8 +92,9 @@ func (l *lowerer) triples(triples []algebra.Triple) *node {
 		if !l.spend(1) {
 			break
 		}
-		scan := l.scan(l.place(t.Subject, &parts), l.place(t.Predicate, &parts), l.place(t.Object, &parts), nil)
-		parts = append(parts, scan)
+		var inner []*TripleTerm
+		scan := l.scan(l.place(t.Subject, &parts, &inner), l.place(t.Predicate, &parts, &inner), l.place(t.Object, &parts, &inner), nil)
+		parts = append(parts, l.decomposing(scan, inner))
 	}
 	return flatJoin(parts...)
 }
@@ -115,7 +113,11 @@ func (l *lowerer) term(n algebra.Node) rdf.Term {
 
 // place lowers a variable or a term. A literal that the store spells in several
 // ways becomes a variable, which a node added to parts binds to each spelling.
-func (l *lowerer) place(n algebra.Node, parts *[]*node) Place {
+// So does a triple term with variables inside, which is added to triples.
+func (l *lowerer) place(n algebra.Node, parts *[]*node, triples *[]*TripleTerm) Place {
+	if n.Triple != nil {
+		return l.tripleTerm(n, triples)
+	}
 	term := l.term(n)
 	if term.IsZero() {
 		return Place{Slot: l.slot(n.Var)}
@@ -156,6 +158,7 @@ func (l *lowerer) minus(left, right *node) *node {
 	}
 	n := over(minusNode, l.inGraph(left, right.mentioned), right.possible, slotSet{})
 	n.right, n.shared, n.mentioned = right, shared, n.mentioned.union(right.mentioned)
+	n.injected = shared.intersect(l.injected)
 	return n
 }
 

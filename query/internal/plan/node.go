@@ -20,6 +20,8 @@ const (
 	filterNode               // input, under conditions
 	bindNode                 // input, extended by a *Bind
 	blockNode                // input, as the body of a Group, Sort, Distinct or Slice
+	lateralNode              // input, and right for each of its solutions
+	tripleNode               // input, with a triple term that a *Decompose takes apart
 )
 
 // node is a pattern with slots for variables and ids for terms, before its
@@ -30,7 +32,9 @@ type node struct {
 	children     []*node
 	input, right *node
 	conditions   []*Expression
-	shared       slotSet // of minusNode: the variables of both sides
+	shared       slotSet // of minusNode and lateralNode: the variables of both sides
+	injected     slotSet // of minusNode: those that an enclosing LATERAL substitutes
+	volatile     bool    // of lateralNode: right makes new values
 	graph        Place   // of blockNode: the active graph
 
 	certain   slotSet // bound in every solution
@@ -161,7 +165,7 @@ func hoistingJoin(parts []*node) *node {
 // commutesWith reports whether n's last operator may just as well be applied
 // after a join with a pattern that binds others.
 func (n *node) commutesWith(others slotSet) bool {
-	if n.input == nil || n.kind == blockNode || n.random() {
+	if n.input == nil || n.kind == blockNode || n.kind == tripleNode || n.random() {
 		return false
 	}
 	return !n.guarded.meets(others) && !n.binds().meets(others)
@@ -200,7 +204,7 @@ func (n *node) expressions() []*Expression {
 // random reports whether n's own operator makes new values, as UUID does. It
 // must then run exactly once for each solution of its input.
 func (n *node) random() bool {
-	return slices.ContainsFunc(n.expressions(), func(e *Expression) bool { return expr.Random(e.Source) })
+	return n.volatile || slices.ContainsFunc(n.expressions(), func(e *Expression) bool { return expr.Random(e.Source) })
 }
 
 // binds returns the slots that n assigns, if it is a BIND.

@@ -86,6 +86,9 @@ func (o *ordering) greedy(first int, limit float64) (order []*node, cost float64
 func (o *ordering) narrowest(candidates []*node, bound slotSet) (best int) {
 	least := math.Inf(1)
 	for i, n := range candidates {
+		if n.pure() && o.awaitsParts(n, candidates, bound) {
+			continue
+		}
 		fanOut := o.fanOut(n, bound) * o.filtered(n, bound)
 		if fanOut < least || (fanOut == least && n.size.rows < candidates[best].size.rows) {
 			best, least = i, fanOut
@@ -112,7 +115,7 @@ func (o *ordering) cost(n *node, bound slotSet, rows float64) float64 {
 	switch {
 	case !n.possible.meets(bound):
 		return rows * seekCost
-	case n.kind == blockNode || n.guarded.meets(bound):
+	case n.kind == blockNode || n.guarded.meets(bound) || n.pure() && !o.seeks(n, bound):
 		return hashed
 	}
 	return min(rows*seekCost, hashed)

@@ -10,7 +10,7 @@ import (
 type state struct {
 	certain, maybe slotSet
 	settled        slotSet // slots that stay as they are, bound or not
-	outer          slotSet // slots that an enclosing EXISTS may substitute
+	outer          slotSet // slots that an enclosing EXISTS or LATERAL may substitute
 	rows           float64
 	repeated       bool // whether more than one row can come this way
 }
@@ -37,6 +37,9 @@ func (p *planner) pipeline(n *node, s state) Pipeline {
 func (b *builder) branch() *builder { return &builder{planner: b.planner, state: b.state} }
 
 func (b *builder) emit(operator Operator, rows float64) {
+	if b.services {
+		b.batch(operator)
+	}
 	step := &Step{Operator: operator, Calls: b.rows, Rows: min(rows, maxRows)}
 	b.steps, b.rows = append(b.steps, step), step.Rows
 }
@@ -61,7 +64,7 @@ func (b *builder) add(n *node) {
 		b.tails = nil
 	}
 	switch {
-	case b.repeated && b.runsApart(n, hidden):
+	case (b.repeated || n.pure() && !b.outer.empty()) && b.runsApart(n, hidden):
 		b.materialize(n)
 	case !hidden.empty():
 		b.hide(n, hidden)
@@ -77,6 +80,8 @@ func (b *builder) runsApart(n *node, hidden slotSet) bool {
 	switch {
 	case n.random() && b.outer.empty(): // an EXISTS is evaluated anew for each row
 		return true
+	case n.pure() && !b.AsWritten:
+		return !b.seeks(n, b.bound())
 	case n.kind == blockNode || !hidden.empty():
 		return !b.entered(n, hidden)
 	}
@@ -102,10 +107,14 @@ func (b *builder) hide(n *node, hidden slotSet) {
 func (b *builder) materialize(n *node) {
 	rows := b.rows * b.fanOut(n, b.bound())
 	domains := b.saveDomains(n.possible)
-	body := b.pipeline(n, state{outer: b.outer, rows: 1})
+	apart := state{outer: b.outer, rows: 1}
+	if n.pure() {
+		apart.outer = slotSet{}
+	}
+	body := b.pipeline(n, apart)
 	domains.restore()
 	b.meet(n, b.bound(), rows)
-	b.emit(&Materialize{Body: body, Columns: n.possible.list(), Mentioned: n.mentioned.list()}, rows)
+	b.emit(&Materialize{Body: body, Columns: n.possible.list(), Mentioned: n.mentioned.list(), Pure: n.pure()}, rows)
 }
 
 // addOpen is add for a node that the row's bindings may reach into.
@@ -123,11 +132,18 @@ func (b *builder) addOpen(n *node) {
 		b.addTailed(n)
 	case blockNode:
 		b.addBlock(n)
+	case lateralNode:
+		b.addLateral(n)
+	case tripleNode:
+		b.addTriple(n)
 	}
 }
 
 func (b *builder) addLeaf(n *node) {
+	placed := n.operator
 	switch operator := n.operator.(type) {
+	case *Service:
+		placed = b.placeService(*operator)
 	case *Closure:
 		b.enterGraph(operator.Graph, operator)
 	case *Equate:
@@ -137,7 +153,7 @@ func (b *builder) addLeaf(n *node) {
 	}
 	rows := b.rows * b.fanOut(n, b.bound())
 	b.meet(n, b.bound(), rows)
-	b.emit(n.operator, rows)
+	b.emit(placed, rows)
 }
 
 // enterGraph binds or checks the active graph for an operator that works in one at a
@@ -151,7 +167,14 @@ func (b *builder) enterGraph(graph Place, path *Closure) {
 }
 
 func (b *builder) addJoin(n *node) {
-	members := n.children
+	if b.services && !b.AsWritten {
+		b.addAroundServices(n.children)
+	} else {
+		b.addOrdered(n.children)
+	}
+}
+
+func (b *builder) addOrdered(members []*node) {
 	if !b.AsWritten {
 		members = b.order(members, b.state, b.waiting)
 	}

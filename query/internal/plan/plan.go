@@ -18,6 +18,8 @@ type Request struct {
 	Pattern    algebra.Pattern
 	Outputs    []algebra.Var
 	Parameters map[string]rdf.Term
+	// Federated allows SERVICE.
+	Federated bool
 	// AsWritten turns the planner off: operands are evaluated on their own and
 	// joined in the order given. Tests compare its answers with the planner's.
 	AsWritten bool
@@ -33,6 +35,7 @@ type planner struct {
 	// sampling is set while a join is big enough for samples to pay.
 	sampling bool
 	parts    int
+	services bool // whether the request has a SERVICE
 }
 
 // Build plans a request.

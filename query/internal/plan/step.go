@@ -111,6 +111,12 @@ type Closure struct {
 	Forward, Backward, Edges Pipeline
 }
 
+// Lateral yields the rows of Body, in which the terms in some slots are constants.
+type Lateral struct {
+	Body        Pipeline
+	Substituted []int
+}
+
 // Union yields the rows of each branch in turn.
 type Union struct{ Branches []Pipeline }
 
@@ -122,6 +128,9 @@ type Optional struct{ Body Pipeline }
 type Minus struct {
 	Body               Pipeline
 	Certain, Uncertain []int
+	// Injected are those of both that an enclosing LATERAL substitutes. Unlike other
+	// constants they count as shared.
+	Injected []int
 }
 
 // Filter keeps the row if a condition is true.
@@ -143,10 +152,12 @@ type Hide struct {
 }
 
 // Materialize runs Body once, on its own, and hash-joins the rows. It runs Body
-// again only when an enclosing EXISTS substitutes other terms for Mentioned.
+// again only when an enclosing EXISTS or LATERAL substitutes other terms for
+// Mentioned, and never if it is Pure: then joining comes to the same.
 type Materialize struct {
 	Body               Pipeline
 	Columns, Mentioned []int
+	Pure               bool
 }
 
 // Group yields a row for each group of Body's rows.
@@ -195,6 +206,11 @@ func (*Values) isOperator()      {}
 func (*Graphs) isOperator()      {}
 func (*Equate) isOperator()      {}
 func (*Closure) isOperator()     {}
+func (*Compose) isOperator()     {}
+func (*Decompose) isOperator()   {}
+func (*Lateral) isOperator()     {}
+func (*Service) isOperator()     {}
+func (*Batch) isOperator()       {}
 func (*Union) isOperator()       {}
 func (*Optional) isOperator()    {}
 func (*Minus) isOperator()       {}

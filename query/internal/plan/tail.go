@@ -89,7 +89,7 @@ func (b *builder) addMinus(n *node) {
 		body.add(n.right)
 	}
 	domains.restore()
-	b.emit(&Minus{Body: body.steps, Certain: certain.list(), Uncertain: uncertain.list()}, b.rows*minusSelectivity)
+	b.emit(&Minus{Body: body.steps, Certain: certain.list(), Uncertain: uncertain.list(), Injected: n.injected.list()}, b.rows*minusSelectivity)
 }
 
 // addBind breaks a run of assignments wherever a waiting condition can be tested.

@@ -63,8 +63,11 @@ func (s *Set) Add(tuple []storage.ID) (number int, added bool) {
 // AddID is [Set.Add] for a set of width 1.
 func (s *Set) AddID(id storage.ID) (number int, added bool) { return s.Add([]storage.ID{id}) }
 
+// Has reports whether the set holds a tuple.
+func (s *Set) Has(tuple []storage.ID) bool { return s.len > 0 && *s.bucket(tuple) != 0 }
+
 // HasID reports whether a set of width 1 holds id.
-func (s *Set) HasID(id storage.ID) bool { return s.len > 0 && *s.bucket([]storage.ID{id}) != 0 }
+func (s *Set) HasID(id storage.ID) bool { return s.Has([]storage.ID{id}) }
 
 // bucket returns the tuple's bucket, or the empty one where it belongs.
 func (s *Set) bucket(tuple []storage.ID) *uint32 {

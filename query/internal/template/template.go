@@ -3,8 +3,6 @@
 package template
 
 import (
-	"slices"
-
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/algebra"
@@ -38,9 +36,11 @@ type Template struct {
 	blanks []storage.ID // those of the current solution
 }
 
-// place is a plan's output, a blank node of the template, or a constant.
+// place is a plan's output, a blank node of the template, a triple term made of
+// other places, or a constant.
 type place struct {
 	output, blank int // each plus one
+	triple        *[3]place
 	id            storage.ID
 }
 
@@ -48,20 +48,23 @@ type place struct {
 func Compile(d *dataset.Dataset, quads []algebra.Quad, vars *Variables) *Template {
 	t := &Template{data: d, quads: make([][4]place, len(quads))}
 	blanks := map[rdf.Term]int{}
-	for i, quad := range quads {
-		for position, node := range [4]algebra.Node{quad.Subject, quad.Predicate, quad.Object, quad.Graph} {
-			switch p := &t.quads[i][position]; {
-			case node.IsVar():
-				p.output = vars.number(node.Var) + 1
-			case node.Term.Kind() == rdf.KindBlank:
-				if blanks[node.Term] == 0 {
-					blanks[node.Term] = len(blanks) + 1
-				}
-				p.blank = blanks[node.Term]
-			default:
-				p.id = d.ID(node.Term)
+	var compile func(algebra.Node) place
+	compile = func(node algebra.Node) place {
+		switch inner := node.Triple; {
+		case node.IsVar():
+			return place{output: vars.number(node.Var) + 1}
+		case inner != nil:
+			return place{triple: &[3]place{compile(inner.Subject), compile(inner.Predicate), compile(inner.Object)}}
+		case node.Term.Kind() == rdf.KindBlank:
+			if blanks[node.Term] == 0 {
+				blanks[node.Term] = len(blanks) + 1
 			}
+			return place{blank: blanks[node.Term]}
 		}
+		return place{id: d.ID(node.Term)}
+	}
+	for i, q := range quads {
+		t.quads[i] = [4]place{compile(q.Subject), compile(q.Predicate), compile(q.Object), compile(q.Graph)}
 	}
 	t.blanks = make([]storage.ID, len(blanks))
 	return t
@@ -82,18 +85,24 @@ func (t *Template) Fill(s eval.Solution, yield func(storage.Key) bool) bool {
 }
 
 func (t *Template) quad(places *[4]place, s eval.Solution) (key storage.Key, valid bool) {
-	for position, p := range places {
-		switch {
-		case p.output > 0:
-			if key[position] = s.ID(p.output - 1); key[position] == 0 {
-				return key, false
-			}
-		case p.blank > 0:
-			key[position] = t.blanks[p.blank-1]
-		default:
-			key[position] = p.id
+	for position := range places {
+		if key[position] = t.id(&places[position], s); key[position] == 0 && places[position] != (place{}) {
+			return key, false
 		}
 	}
-	kinds := []rdf.Kind{t.data.Kind(key[dataset.Subject]), t.data.Kind(key[dataset.Graph])}
-	return key, t.data.Kind(key[dataset.Predicate]) == rdf.KindIRI && !slices.Contains(kinds, rdf.KindLiteral)
+	subject, graph := t.data.Kind(key[dataset.Subject]), t.data.Kind(key[dataset.Graph])
+	return key, t.data.Kind(key[dataset.Predicate]) == rdf.KindIRI && max(subject, graph) <= rdf.KindBlank
+}
+
+func (t *Template) id(p *place, s eval.Solution) storage.ID {
+	switch {
+	case p.output > 0:
+		return s.ID(p.output - 1)
+	case p.blank > 0:
+		return t.blanks[p.blank-1]
+	case p.triple != nil:
+		part := func(i int) rdf.Term { return t.data.Term(t.id(&p.triple[i], s)) }
+		return t.data.ID(rdf.Triple(part(0), part(1), part(2)))
+	}
+	return p.id
 }

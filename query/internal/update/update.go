@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -24,7 +23,7 @@ type Options struct {
 	UnionDefaultGraph bool
 	MemoryLimit       int64 // for each operation
 	AllowLoad         bool
-	Now               time.Time
+	Eval              eval.Options
 }
 
 type runner struct {
@@ -85,18 +84,18 @@ func unlessSilent(silent bool, err error) error {
 func (r *runner) insertData(d *dataset.Dataset, quads []rdf.Quad) {
 	for i := 0; i < len(quads) && d.Budget.Alive(); i++ {
 		quad := quads[i]
-		for _, term := range []*rdf.Term{&quad.Subject, &quad.Object} {
-			if term.Kind() == rdf.KindBlank {
-				if r.blanks[*term].IsZero() {
-					r.blanks[*term] = storage.NewBlank()
-				}
-				*term = r.blanks[*term]
-			}
-		}
+		quad.Subject, quad.Object = quad.Subject.MapBlanks(r.fresh), quad.Object.MapBlanks(r.fresh)
 		if err := (*graph.Tx)(r.tx).Add(quad); err != nil {
 			d.Budget.Fail(err)
 		}
 	}
+}
+
+func (r *runner) fresh(label rdf.Term) rdf.Term {
+	if r.blanks[label].IsZero() {
+		r.blanks[label] = storage.NewBlank()
+	}
+	return r.blanks[label]
 }
 
 func (r *runner) deleteData(d *dataset.Dataset, quads []rdf.Quad) {
@@ -117,7 +116,7 @@ func (r *runner) modify(d *dataset.Dataset, o *algebra.Modify) error {
 	d.Restrict(o.Using)
 	var vars template.Variables
 	deleting, inserting := template.Compile(d, r.inEachSpelling(d, o.Delete), &vars), template.Compile(d, o.Insert, &vars)
-	p, err := plan.Build(plan.Request{Dataset: d, Pattern: o.Where, Outputs: vars.List, Parameters: r.Parameters})
+	p, err := plan.Build(plan.Request{Dataset: d, Pattern: o.Where, Outputs: vars.List, Parameters: r.Parameters, Federated: r.Eval.Service != nil})
 	if err != nil {
 		return err
 	}
@@ -129,13 +128,13 @@ func (r *runner) modify(d *dataset.Dataset, o *algebra.Modify) error {
 		}
 	}
 	toDelete, toInsert := collect(&deleted), collect(&inserted)
-	err = eval.Run(p, d, eval.Options{Now: r.Now}, func(s eval.Solution) bool {
+	err = eval.Run(p, d, r.Eval, func(s eval.Solution) bool {
 		return deleting.Fill(s, toDelete) && inserting.Fill(s, toInsert)
 	})
 	if err != nil {
 		return err
 	}
-	r.delete(d, deleted)
+	r.delete(d, respelled(d, deleted))
 	r.insert(d, inserted)
 	return nil
 }
@@ -148,7 +147,7 @@ func (r *runner) inEachSpelling(d *dataset.Dataset, quads []algebra.Quad) (all [
 		if quad.Object.IsVar() {
 			object = r.Parameters[string(quad.Object.Var)]
 		}
-		if object.Language() == "" {
+		if !storage.HasLanguage(object) {
 			all = append(all, quad)
 			continue
 		}
@@ -158,6 +157,18 @@ func (r *runner) inEachSpelling(d *dataset.Dataset, quads []algebra.Quad) (all [
 		}
 	}
 	return all
+}
+
+// respelled does the same for a triple term that a template has put together.
+func respelled(d *dataset.Dataset, keys []storage.Key) []storage.Key {
+	for _, key := range keys {
+		if object := key[dataset.Object]; dataset.IsTemporary(object) && d.Kind(object) == rdf.KindTriple {
+			for _, key[dataset.Object] = range d.Spellings(d.Term(object)) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 func (r *runner) delete(d *dataset.Dataset, keys []storage.Key) {
