@@ -22,7 +22,8 @@ import (
 type Options struct {
 	// Now decides what is due, and how old things are.
 	Now time.Time
-	// SessionID is the host's name for the session, for signal.dedup = "session".
+	// SessionID is the host's name for the session, by which it is told its name,
+	// and for signal.dedup = "session".
 	SessionID string
 	// Source is why the host started it. After "clear" or "compact" the model
 	// has lost its context, so nothing is skipped as unchanged.
@@ -69,6 +70,7 @@ type composer struct {
 	config  internal.SignalConfig
 	set     *internal.Set
 	here    handoff.Here
+	own     *loop // the session's handoff, if it has one
 	brief   *Brief
 	page    page
 	sources []*source // the tiers that could be read
@@ -96,6 +98,7 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	for _, warning := range set.Warnings() {
 		c.fault(warning)
 	}
+	c.addCompany(ctx)
 	c.addSignals(ctx)
 	c.page.fit(c.config.HostLimit, c.config.MaxChars)
 	c.judgeSignals()

@@ -63,7 +63,7 @@ type loop struct {
 }
 
 func (l *loop) texts() []*string {
-	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Agent, &l.Title, &l.NextStep}
+	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Head, &l.Agent, &l.Title, &l.NextStep}
 }
 
 func (l *loop) times() []*time.Time {

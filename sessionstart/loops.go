@@ -136,7 +136,7 @@ func (c *composer) fill(due []*loop) {
 		switch l.kind {
 		case &handoffKind:
 			if len(p.handoffs.items) == 0 && l.nearness <= handoff.Laneless {
-				l.yours, p.hasOwn = true, true
+				l.yours, p.hasOwn, c.own = true, true, l
 			}
 			p.handoffs.items = append(p.handoffs.items, it)
 		case &forkKind:

@@ -22,6 +22,7 @@ const (
 type page struct {
 	handoffs, reminders, forks section
 	hasOwn                     bool // the first handoff is the session's own
+	forMail                    bool // messages are to follow, within the same limit
 
 	faults            []string // whole lines
 	blocks, unchanged []*block // the signals to show, in order, and those only to count
@@ -80,6 +81,9 @@ func (p *page) fit(limit, budget int) {
 	p.handoffs.addDetails(own, &room)
 	isEssential := func(b *block) bool { return b.standing == essential }
 	room -= len(share(slices.DeleteFunc(slices.Clone(p.blocks), func(b *block) bool { return !isEssential(b) }), space{room, room}))
+	if p.forMail {
+		room -= min(room, limit/2)
+	}
 	kept := min(room, budget, bytesOf(recurring))
 	room -= kept
 	allInFull := p.reminders.addDetails(math.MaxInt, &room) && p.handoffs.addDetails(math.MaxInt, &room)

@@ -27,10 +27,14 @@ type Caller struct {
 	Global      bool   // use the global tier, and read no other
 	Store       string // the folder of a bare store to use in place of tiers
 	Lane, Agent string // the defaults of requests that take them
-	BaseHome    string // holds the global tier in place of the user's home
-	Env         host.Env
-	Now         func() time.Time
-	Log         zerolog.Logger
+	// SessionIDs are those that hosts have given this process, and InHost says that a host runs it.
+	SessionIDs []string
+	InHost     bool
+	BaseHome   string // holds the global tier in place of the user's home
+	Env        host.Env
+	Now        func() time.Time
+	Log        zerolog.Logger
+	NoPacket   bool // a starting session is to leave any packet alone
 	// Background starts this program with other arguments, and does not wait for it.
 	Background func(args ...string) error
 }
@@ -114,7 +118,7 @@ func (a *App) Warn(err error) {
 func (a *App) Warnings() []error { return a.warnings }
 
 func (a *App) scope() node.Scope {
-	return node.Scope{Tiers: a.Tiers, Global: a.Global, Lane: a.Lane, Agent: a.Agent, Now: a.Now, Warn: a.Warn}
+	return node.Scope{Tiers: a.Tiers, Global: a.Global, Lane: a.Lane, Agent: a.Agent, Session: a.calling, Now: a.Now, Warn: a.Warn}
 }
 
 func (a *App) reading() []*tiers.Tier { return a.Tiers.Reading(a.Global) }

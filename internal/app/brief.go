@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/node/packet"
+	"github.com/base/base/internal/session"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/sessionstart"
@@ -38,7 +40,7 @@ func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
 		}
 		a.Now = func() time.Time { return then }
 	}
-	b.Brief = a.compose(ctx, sessionstart.Options{Full: r.Full, Source: either(r.Untold, "clear", "")})
+	b.Brief = a.compose(ctx, sessionstart.Options{SessionID: a.scope().SessionID(), Full: r.Full, Source: either(r.Untold, "clear", "")})
 	b.Whole = b.Text
 	if state, _ := a.packets().Look(ctx); state.Pending != nil { // the brief tells of a tier's fault
 		p, fate := state.Pending, "The next session to start here receives it."
@@ -57,16 +59,15 @@ func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart
 
 // StartSession delivers the brief to a session that starts for some reason. Do
 // not close the App afterwards: a read that was given up may still hold a store.
-func (a *App) StartSession(ctx context.Context, id, source string, deliver func(text string) error) error {
-	brief := a.compose(ctx, sessionstart.Options{SessionID: id, Source: source})
-	for _, v := range brief.Verdicts {
-		a.Log.Debug().Str("signal", v.Signal).Str("outcome", v.Outcome).Msg(v.Reason)
+func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(text string) error) error {
+	me := a.join(ctx, p)
+	if p.DropsReply() {
+		a.Log.Debug().Msg("the host would drop the brief, so it waits for the first prompt")
+		return nil
 	}
-	if err := deliver(brief.Text); err != nil {
+	if err := a.tellBrief(ctx, me, sessionstart.Options{SessionID: p.SessionID, Source: p.Source}, deliver); err != nil {
 		return err
 	}
-	cacheErr := brief.Delivered()
-	a.Log.Debug().Int("bytes", len(brief.Text)).AnErr("cache", cacheErr).Msg("delivered the brief")
 	copyErr := a.catchUpSafetyCopy(ctx)
 	a.Log.Debug().Err(copyErr).Msg("checked the safety copy")
 
@@ -75,6 +76,24 @@ func (a *App) StartSession(ctx context.Context, id, source string, deliver func(
 		return a.Background("-C", a.Tiers.Dir, "hook", "finish-adoption")
 	}
 	return nil
+}
+
+// tellBrief delivers the brief, with any messages that wait for the session, which may be nil.
+func (a *App) tellBrief(ctx context.Context, me *session.Record, o sessionstart.Options, deliver func(text string) error) (err error) {
+	brief := a.compose(ctx, o)
+	for _, v := range brief.Verdicts {
+		a.Log.Debug().Str("signal", v.Signal).Str("outcome", v.Outcome).Msg(v.Reason)
+	}
+	if me != nil && a.sessions().Flagged(me) {
+		err = a.withMail(ctx, me, brief.Text, true, deliver)
+	} else {
+		err = deliver(brief.Text)
+	}
+	if err == nil {
+		cacheErr := brief.Delivered()
+		a.Log.Debug().Int("bytes", len(brief.Text)).AnErr("cache", cacheErr).Msg("delivered the brief")
+	}
+	return err
 }
 
 // catchUpSafetyCopy uses the hook's place outside the agent's sandbox to save

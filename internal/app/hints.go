@@ -17,6 +17,9 @@ func Hint(err error) string {
 		return hint
 	}
 	if l, ok := errors.AsType[*worklock.HeldError](err); ok {
+		if l.Registry != "" {
+			return "its session is live: ask it with " + plain.Command("base", "send", "--to", l.SessionName) + " TEXT"
+		}
 		return "if that agent is gone: " + plain.Command("base", "lock", "release", l.Name, "--agent", l.Agent, "--abandon", "category:reason")
 	}
 	if f, ok := errors.AsType[*node.Fault](err); ok {

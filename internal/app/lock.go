@@ -16,16 +16,31 @@ type Claim struct {
 	Agent string `json:"agent,omitempty"`
 }
 
-// ClaimLock takes a lock that no other agent then can.
-func (a *App) ClaimLock(ctx context.Context, r Claim) (s Said[worklock.Lock], err error) {
-	if r.Agent = cmp.Or(r.Agent, a.Agent); r.Agent == "" {
-		return s, Usagef("lock claim needs --agent NAME")
-	}
+// holder is the calling session, under the agent's name or else its own.
+func (a *App) holder(r *Claim, verb string) (h worklock.Holder, err error) {
 	if err := a.storable(&r.Name, &r.Agent); err != nil {
+		return h, err
+	}
+	if me := a.calling(); me != nil {
+		h = worklock.Holder{Session: me.ID, SessionName: me.Name, Registry: either(me.StartedAt.IsZero(), "", a.meetingPlace().Dir())}
+	}
+	if r.Name, h.Agent = plain.Name(r.Name), cmp.Or(strings.TrimSpace(r.Agent), a.Agent, h.SessionName); h.Agent == "" {
+		return h, Usagef("lock %s needs --agent NAME", verb)
+	}
+	return h, nil
+}
+
+// ClaimLock takes a lock that no other session then can, or takes over a dead one's.
+func (a *App) ClaimLock(ctx context.Context, r Claim) (s Said[worklock.Lock], err error) {
+	h, err := a.holder(&r, "claim")
+	if err != nil {
 		return s, err
 	}
-	lock, err := worklock.Service(a.scope()).Claim(ctx, plain.Name(r.Name), r.Agent)
-	return said(lock, "Lock '%s' claimed by '%s'", lock.Name, lock.Agent), err
+	lock, err := worklock.Service(a.scope()).Claim(ctx, r.Name, h)
+	if s = said(lock, "Lock '%s' claimed by '%s'", lock.Name, lock.Agent); lock.TakenFrom != "" {
+		s.say("It was taken over from %s, whose session is dead.", lock.TakenFrom)
+	}
+	return s, err
 }
 
 // Release asks for a lock to be given back.
@@ -36,17 +51,15 @@ type Release struct {
 
 // ReleaseLock gives a lock back.
 func (a *App) ReleaseLock(ctx context.Context, r Release) (s Said[worklock.Lock], err error) {
-	if r.Agent = cmp.Or(r.Agent, a.Agent); r.Agent == "" {
-		return s, Usagef("lock release needs --agent NAME")
-	}
-	if err := a.storable(&r.Name, &r.Agent, &r.Abandon); err != nil {
+	h, err := a.holder(&r.Claim, "release")
+	if err = cmp.Or(err, a.storable(&r.Abandon)); err != nil {
 		return s, err
 	}
 	category, reason, _ := strings.Cut(r.Abandon, ":")
 	if category, reason = plain.Trimmed(category), plain.Trimmed(reason); r.Abandon != "" && (category == "" || reason == "") {
 		return s, plain.WithHint(fmt.Errorf("--abandon takes category:reason, not '%s'", r.Abandon), `for example --abandon "blocked:waiting for review"`)
 	}
-	lock, err := worklock.Service(a.scope()).Release(ctx, plain.Name(r.Name), r.Agent, category, reason)
+	lock, err := worklock.Service(a.scope()).Release(ctx, r.Name, h, category, reason)
 	return said(lock, "Lock '%s' %s by '%s' (%s)", lock.Name, lock.Status, lock.Agent, lock.Outcome()), err
 }
 

@@ -102,7 +102,7 @@ func (a *App) ShowPacket(ctx context.Context, r PacketShowing) (s Said[*packet.F
 }
 
 func (a *App) whyNoPacket(state packet.State) error {
-	root, _ := a.packets().Root()
+	root, _ := a.scope().Root()
 	none := "no packet is pending for " + root
 	switch {
 	case state.Expired != nil:
@@ -144,6 +144,10 @@ func (a *App) PacketStatus(ctx context.Context, _ None) (s Said[PacketReport], e
 // Of one that does not belong here, or cannot be claimed, it delivers the reason.
 func (a *App) RestorePacket(ctx context.Context, deliver func(text string) error) error {
 	const lockWait = 2 * time.Second
+	if a.NoPacket {
+		a.Log.Debug().Msg("packets are switched off")
+		return nil
+	}
 	state, err := a.packets().Look(ctx)
 	p := state.Pending
 	if a.Log.Debug().Bool("pending", p != nil).Err(err).Msg("looked for a packet"); p == nil {

@@ -13,9 +13,20 @@ import (
 func (c *call) caller(dir string) app.Caller {
 	return app.Caller{
 		Dir: dir, Global: c.global, Store: c.store, Now: c.now, Log: c.log, Background: inBackground,
+		SessionIDs: sessionIDs(), InHost: os.Getenv("GEMINI_CLI") != "",
+		NoPacket: os.Getenv("BASE_RESTORE") == "0" || os.Getenv("SD_HANDOFF_RESTORE") == "0",
 		BaseHome: os.Getenv("BASE_HOME"), Env: environment(),
 		Lane: strings.TrimSpace(os.Getenv("BASE_LANE")), Agent: strings.TrimSpace(os.Getenv("BASE_AGENT")),
 	}
+}
+
+func sessionIDs() (ids []string) {
+	for _, name := range []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "GEMINI_SESSION_ID", "CURSOR_CONVERSATION_ID"} {
+		if id := os.Getenv(name); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 func environment() host.Env {

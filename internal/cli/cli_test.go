@@ -43,7 +43,7 @@ func TestEveryDailyCommandHasATool(t *testing.T) {
 	for _, topic := range topics() {
 		for _, cmd := range topic.commands {
 			tool := strings.NewReplacer(" ", "_", "-", "_").Replace(cmd.name)
-			if daily := topic.heading == everyDay || topic.heading == otherWays; daily && cmd.run != nil && !slices.Contains(tools, tool) {
+			if daily := slices.Contains([]string{everyDay, together, otherWays}, topic.heading); daily && cmd.run != nil && !slices.Contains(tools, tool) {
 				t.Errorf("%s has no tool: add %s to the table in internal/mcp/tools.go", cmd.typed(), tool)
 			}
 		}

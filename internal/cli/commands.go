@@ -16,8 +16,9 @@ type topic struct {
 func topics() []topic {
 	return []topic{
 		{everyDay, slices.Concat(handoffCommands(), forkCommands(), reminderCommands(), noteCommands(), briefCommands())},
+		{together, slices.Concat(sessionCommands(), lockCommands())},
 		{"Setting up", slices.Concat(setupCommands(), demoCommands())},
-		{otherWays, slices.Concat(packetCommands(), planCommands(), taskCommands(), lockCommands(), nexusCommands())},
+		{otherWays, slices.Concat(packetCommands(), planCommands(), taskCommands(), nexusCommands())},
 		{"The graph", slices.Concat(sparqlCommands(), exportCommands(), importCommands())},
 		{"Upkeep", upkeepCommands()},
 		{"For agent hosts and shells", slices.Concat(hookCommands(), mcpCommands(), completionCommands())},
@@ -26,6 +27,7 @@ func topics() []topic {
 
 const (
 	everyDay  = "Every day"
+	together  = "With other agents"
 	otherWays = "Other ways to hand off"
 )
 

@@ -88,6 +88,9 @@ func printResumeHeader(c *call, r *handoff.Resumption) {
 	} else {
 		c.say("requires human verification: no")
 	}
+	if last := r.LastSession; last != nil {
+		c.say("session since: %s (%s) worked here, and %s", last.Name, last.Host, last.Fate)
+	}
 	if r.Drift == nil {
 		return
 	}
@@ -102,6 +105,10 @@ func printResumeHeader(c *call, r *handoff.Resumption) {
 	}
 	if rest := r.Drift.CommitsSince - len(r.Drift.Commits); rest > 0 {
 		c.say("  and %d earlier", rest)
+	}
+	if r.Drift.UncommittedCount > 0 {
+		c.say("uncommitted files: %d", r.Drift.UncommittedCount)
+		c.sayItems("  ", r.Drift.Uncommitted)
 	}
 }
 

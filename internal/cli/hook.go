@@ -30,6 +30,17 @@ func hookCommands() []*command {
 			run:     restoreHook,
 		},
 		{
+			name: "hook inbox", summary: "give a running session its messages", isHook: true,
+			details: "For a prompt, a tool call and the end of a turn. It also warns of an edit that\ncollides with another session's. session.inbox = false switches it off.",
+			example: `echo '{"session_id":"1","hook_event_name":"PostToolUse"}' | base hook inbox`,
+			run:     inboxHook,
+		},
+		{
+			name: "hook session-end", summary: "note that a session is over", isHook: true,
+			example: `echo '{"session_id":"1","reason":"exit"}' | base hook session-end`,
+			run:     sessionEndHook,
+		},
+		{
 			name: "hook subagent-stop", summary: "check and record a subagent's NEXUS report", isHook: true,
 			details: "Reads the host's JSON on stdin. It exits 2, with the faults on stderr, to send back\n" +
 				"an agent in the config's nexus.hard; otherwise 0. base install --nexus sets it up.",

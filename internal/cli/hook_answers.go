@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/node/nexus"
 	"github.com/base/base/internal/text/plain"
@@ -18,9 +20,6 @@ func sessionStartHook(c *call) error {
 	payload.Cursor = payload.Cursor || c.String("host") == "cursor"
 	if payload.Echo(environment(), c.String("host")) {
 		c.log.Debug().Msg("Cursor's own hook answers, so this one is silent")
-		return nil
-	} else if payload.DropsReply() { // or its notes would count as told
-		c.log.Debug().Msg("the host would drop the brief")
 		return nil
 	}
 	replied := false
@@ -33,7 +32,7 @@ func sessionStartHook(c *call) error {
 		if err != nil {
 			return err
 		}
-		return a.StartSession(c.ctx, payload.SessionID, payload.Source, reply)
+		return a.StartSession(c.ctx, payload, reply)
 	})
 	if err != nil && !replied { // the model is told, since a host shows nobody a hook's stderr
 		return reply("base could not look for open handoffs, forks and reminders. Run `base doctor`. Cause: " + plain.Excerpt(err.Error(), 500))
@@ -45,9 +44,8 @@ func sessionStartHook(c *call) error {
 // up in the very session that is to be cleared.
 func restoreHook(c *call) error {
 	payload := host.ReadPayload(c.stdin, host.StartWait)
-	switchedOff := os.Getenv("BASE_RESTORE") == "0" || os.Getenv("SD_HANDOFF_RESTORE") == "0"
-	if switchedOff || payload.DropsReply() || payload.Source != "startup" && payload.Source != "clear" {
-		c.log.Debug().Bool("switchedOff", switchedOff).Str("source", payload.Source).Msg("leaving any packet alone")
+	if payload.DropsReply() || payload.Source != "startup" && payload.Source != "clear" {
+		c.log.Debug().Str("source", payload.Source).Msg("leaving any packet alone")
 		return nil
 	}
 	a, err := c.openFor(payload)
@@ -56,6 +54,29 @@ func restoreHook(c *call) error {
 	}
 	defer a.Close(c.ctx) // the session-start hook tells the model of the tiers' faults
 	return a.RestorePacket(c.ctx, func(text string) error { return payload.Reply(c.stdout, text) })
+}
+
+func inboxHook(c *call) error {
+	a, payload, err := c.openRunning()
+	if err != nil {
+		return err
+	}
+	return a.Attend(c.ctx, payload, func(text string) error { return payload.Interject(c.stdout, text) })
+}
+
+func (c *call) openRunning() (*app.App, host.Payload, error) {
+	p := host.ReadPayload(c.stdin, host.StartWait)
+	c.log.Debug().Str("session", p.SessionID).Str("event", p.Event).Str("dir", p.Dir).Msg("read the payload")
+	a, err := app.OpenSession(c.caller(cmp.Or(p.Dir, ".")), p.SessionID, os.Getenv("CLAUDE_PROJECT_DIR"))
+	return a, p, err
+}
+
+func sessionEndHook(c *call) error {
+	a, payload, err := c.openRunning()
+	if err != nil {
+		return err
+	}
+	return a.EndSession(payload)
 }
 
 func subagentStopHook(c *call) error {

@@ -7,12 +7,12 @@ import (
 )
 
 func lockCommands() []*command {
-	const agentUsage = "the agent's `NAME` (default: $BASE_AGENT)"
+	const agentUsage = "the agent's `NAME` (default: $BASE_AGENT, or the session's)"
 	claim := func(c *call) app.Claim { return app.Claim{Name: c.arg(0), Agent: c.String("agent")} }
 	return []*command{{
 		name: "lock", summary: "hold a piece of work until you have handed it off",
 	}, {
-		name: "lock claim", args: "NAME", summary: "take a lock that no other agent can",
+		name: "lock claim", args: "NAME", summary: "take a lock that no other session can, or take over a dead one's",
 		flags:   flags(stringFlag("agent", agentUsage)),
 		example: "base lock claim checkout --agent claude",
 		run:     func(c *call) error { return c.tell(c.app.ClaimLock(c.ctx, claim(c))) },
@@ -37,7 +37,11 @@ func lockCommands() []*command {
 
 func listLocks(c *call) error {
 	locks, err := c.app.ListLocks(c.ctx, c.listing())
-	return printList(c, locks, err, "No locks.", []string{"name", "agent", "status", "tier", "age", "outcome"}, func(lock worklock.Lock) []string {
-		return []string{lock.Name, lock.Agent, string(lock.Status), lock.Tier, plain.Age(lock.ClaimedAt, c.now()), lock.Outcome()}
+	return printList(c, locks, err, "No locks.", []string{"name", "agent", "session", "status", "tier", "age", "outcome"}, func(lock worklock.Lock) []string {
+		status := string(lock.Status)
+		if lock.Dead {
+			status += " (dead session)"
+		}
+		return []string{lock.Name, lock.Agent, lock.SessionName, status, lock.Tier, plain.Age(lock.ClaimedAt, c.now()), lock.Outcome()}
 	})
 }

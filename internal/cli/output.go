@@ -103,6 +103,9 @@ func (c *call) tell(answer app.Answer, err error) error {
 	})
 }
 
+// deliver is tell for an answer that counts as given only once it is written out.
+func (c *call) deliver(answer app.Answer) error { return cmp.Or(c.tell(answer, nil), c.out.Flush()) }
+
 // printText prints a user's document, ending its last line.
 func (c *call) printText(text string) {
 	if text != "" {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/base/base/internal/app"
 )
 
@@ -47,8 +45,6 @@ func writePacket(c *call) error {
 }
 
 func showPacket(c *call) error {
-	_, err := c.app.ShowPacket(c.ctx, app.PacketShowing{Last: c.Bool("last"), Deliver: func(packet app.Answer) error {
-		return cmp.Or(c.tell(packet, nil), c.out.Flush())
-	}})
+	_, err := c.app.ShowPacket(c.ctx, app.PacketShowing{Last: c.Bool("last"), Deliver: c.deliver})
 	return err
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,6 +52,15 @@ func (r *Repo) Name() string {
 
 // FolderName returns a folder's name, less the ending that a bare repository's has.
 func FolderName(dir string) string { return strings.TrimSuffix(filepath.Base(dir), ".git") }
+
+// Worktrees returns the names of the repository's linked worktrees.
+func (r *Repo) Worktrees() (names []string) {
+	entries, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees")) // with no folder there are none
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
 
 // Parent returns the checkout of which this one is a submodule, or nil.
 func (r *Repo) Parent() *Repo {

@@ -8,6 +8,8 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -94,24 +96,25 @@ func (r *Repo) Position(ctx context.Context) Position {
 		if branch, _ = r.line(ctx, "symbolic-ref", "--quiet", "--short", "HEAD"); branch == "" {
 			branch = "HEAD"
 		}
-	} else if id := r.readRef("refs/heads/" + branch); isObjectID(id) {
+	} else if id, known := r.readRef("refs/heads/" + branch); known {
 		return Position{Branch: branch, Head: id}
 	}
 	id, _ := r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 	return Position{Branch: branch, Head: id}
 }
 
-// readRef returns what a ref holds, loose or packed, or "".
-func (r *Repo) readRef(name string) string {
+// readRef returns what a ref holds, loose or packed, which is "" before the first commit.
+func (r *Repo) readRef(name string) (id string, known bool) {
 	if id := firstLine(filepath.Join(r.commonDir, filepath.FromSlash(name))); id != "" {
-		return id
+		return id, isObjectID(id)
 	}
-	packed, _ := files.Read(filepath.Join(r.commonDir, "packed-refs"), 4<<20) // past that, git's own search is quicker
+	packed, err := files.Read(filepath.Join(r.commonDir, "packed-refs"), 4<<20) // past that, git's own search is quicker
 	before, _, found := bytes.Cut(packed, []byte(" "+name+"\n"))
 	if !found {
-		return ""
+		return "", err == nil || errors.Is(err, fs.ErrNotExist)
 	}
-	return string(before[bytes.LastIndexByte(before, '\n')+1:])
+	id = string(before[bytes.LastIndexByte(before, '\n')+1:])
+	return id, isObjectID(id)
 }
 
 // isObjectID also keeps a stored id from being taken for an option or a range.

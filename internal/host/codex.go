@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
@@ -62,11 +64,23 @@ func (h Host) unapproved(hook handler) error {
 	}
 	resolved, _ := files.Resolve(hook.file.path)
 	for _, path := range []string{hook.file.path, resolved} {
-		state := config.hooks().member("state").member(fmt.Sprintf("%s:session_start:%d:%d", path, hook.group, hook.index))
+		state := config.hooks().member("state").member(fmt.Sprintf("%s:%s:%d:%d", path, snakeCase(hook.at.event), hook.group, hook.index))
 		if state.member("trusted_hash").Str != "" && state.member("enabled").Type != gjson.False {
 			return nil
 		}
 	}
 	return plain.WithHint(fmt.Errorf("`%s` in %s is not approved, or is switched off, so it is skipped", hook.member("command").Str, hook.file.path),
 		"start Codex and approve it with /hooks")
+}
+
+// snakeCase spells an event as Codex's approvals do: session_start.
+func snakeCase(event string) string {
+	var name strings.Builder
+	for i, r := range event {
+		if i > 0 && unicode.IsUpper(r) {
+			name.WriteByte('_')
+		}
+		name.WriteRune(unicode.ToLower(r))
+	}
+	return name.String()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/base/base/internal/files"
 )
@@ -40,11 +41,11 @@ func (h Host) PlanInstall(o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	hooks := h.startHooks()
-	if h.Name == claude.Name && (o.Nexus || len(l.handlers(subagentStop, o.Program)) > 0) {
+	hooks := []string{sessionStart, restore, inbox, sessionEnd}
+	if h.Name == claude.Name && (o.Nexus || len(l.handlers(h.first(subagentStop), o.Program)) > 0) {
 		hooks = append(hooks, subagentStop)
 	}
-	for _, hook := range hooks {
+	for _, hook := range h.hooksAt(hooks...) {
 		if len(l[1:].handlers(hook, o.Program)) == 0 {
 			l[0].addHook(hook, o.Program)
 		} else if h.Name == codex.Name { // which would run both
@@ -63,7 +64,7 @@ func (h Host) installNotes(l level, o Options) (notes []string) {
 	if err := h.switchedOff(o.Project); err != nil {
 		notes = append(notes, "change a setting: "+err.Error())
 	}
-	for _, hook := range []string{sessionStart, restore} {
+	for _, hook := range h.hooksAt(sessionStart, restore) {
 		if found := l.handlers(hook, o.Program); len(found) > 0 {
 			if err := found[0].file.hindrance(found[0]); err != nil {
 				notes = append(notes, err.Error())
@@ -86,11 +87,11 @@ func (h Host) PlanUninstall(o Options) (*Plan, error) {
 		return nil, err
 	}
 	moved := false
-	for _, hook := range []string{subagentStop, restore, sessionStart} {
+	for _, hook := range slices.Backward(h.hooksAt(sessionStart, restore, inbox, sessionEnd, subagentStop)) {
 		moved = l[0].removeHook(hook, o.Program) || moved
 	}
 	p := l[0].plan(o.Project)
-	for _, left := range l[1:].handlers(sessionStart, o.Program) {
+	for _, left := range l[1:].handlers(h.first(sessionStart), o.Program) {
 		p.Notes = append(p.Notes, fmt.Sprintf("remove base's hooks from %s, which base does not edit", left.file.path))
 	}
 	if moved {

@@ -55,8 +55,8 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 		`{"z":1,"a":1.50,"s":"\u003c\"//"}`,
 		"\n {\n\t\"z\": [1,\n 2]\n}\n\n",
 		byteOrderMark + "{\r\n    \"z\": 1\r\n}\r\n",
-		`{"hooks":{"Stop":[]},"z":1}`,
-		`{"hooks":{"Stop":[]},"hooks":{"SessionStart":[` + theirs + `]}}`,
+		`{"hooks":{"Notification":[]},"z":1}`,
+		`{"hooks":{"Notification":[]},"hooks":{"SessionStart":[` + theirs + `]}}`,
 		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " + theirs + "\n    ]\n  }\n}\n",
 	}
 	commented := []string{

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -26,7 +28,7 @@ func (e Env) Installations(project string) (found []Installation) {
 			l, err := h.readLevel(scope)
 			if err != nil {
 				found = append(found, Installation{Host: h, Problem: plain.WithHint(err, cmp.Or(plain.HintOf(err), "mend that file, then run `base install`"))})
-			} else if handlers := l.handlers(sessionStart, ""); len(handlers) > 0 {
+			} else if handlers := l.handlers(h.first(sessionStart), ""); len(handlers) > 0 {
 				found = append(found, Installation{Host: h, Settings: handlers[0].file.path, Problem: h.problem(l, project)})
 			}
 		}
@@ -39,10 +41,12 @@ func (h Host) problem(l level, project string) error {
 	if err := h.switchedOff(project); err != nil {
 		return plain.WithHint(err, "change that setting")
 	}
-	for _, hook := range h.startHooks() {
+	var lacks []string
+	for _, hook := range h.hooksAt(sessionStart, restore, inbox, sessionEnd) {
 		found := l.handlers(hook, "")
 		if len(found) == 0 {
-			return fmt.Errorf("%s has no `base hook restore`, so no session receives a packet", l[0].path)
+			lacks = append(lacks, "no `base hook "+hook.hook+"`, so "+withoutHook[hook.hook])
+			continue
 		}
 		first := found[0]
 		if !h.env.runnable(first.program) {
@@ -52,21 +56,22 @@ func (h Host) problem(l level, project string) error {
 			return err
 		}
 	}
+	if len(lacks) > 0 {
+		return fmt.Errorf("%s has %s", l[0].path, strings.Join(slices.Compact(lacks), "; "))
+	}
 	return nil
 }
 
-// startHooks leaves out the packet's for Cursor, whose payload has no source.
-func (h Host) startHooks() []string {
-	if h.Name == cursor.Name {
-		return []string{sessionStart}
-	}
-	return []string{sessionStart, restore}
+var withoutHook = map[string]string{
+	restore:    "no session receives a packet",
+	inbox:      "a running session may miss its messages",
+	sessionEnd: "a session that ends is taken for one that died",
 }
 
 // hindrance returns what keeps an entry that the user wrote from running in a
 // new session. The host would say nothing of it.
 func (s *settings) hindrance(h handler) error {
-	if matcher := h.entry.member("matcher").Str; !s.host.matchesStartup(matcher) {
+	if matcher := h.entry.member("matcher").Str; h.at.event == s.host.first(sessionStart).event && !s.host.matchesStartup(matcher) {
 		return fmt.Errorf("remove \"matcher\": %q from base's hook in %s: %s never runs it for a new session", matcher, s.path, s.host.Title)
 	}
 	oneSecond := float64(s.host.timeout / timeoutSeconds)
@@ -86,7 +91,7 @@ func (h Host) matchesStartup(matcher string) bool {
 
 func (h Host) hasHook(project string) bool {
 	l, err := h.readLevel(project)
-	return err == nil && len(l.handlers(sessionStart, "")) > 0
+	return err == nil && len(l.handlers(h.first(sessionStart), "")) > 0
 }
 
 // Echo reports whether this call repeats another. Cursor runs Claude Code's

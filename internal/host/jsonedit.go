@@ -94,7 +94,7 @@ func (j *jsonText) add(parent jsonNode, key, value string) {
 		return
 	}
 	last := siblings[len(siblings)-1]
-	if !strings.Contains(j.text[parent.Index:last.start], "\n") {
+	if !strings.Contains(j.text[parent.Index:siblings[0].start], "\n") {
 		j.splice(last.end(), last.end(), ", "+key+value)
 		return
 	}

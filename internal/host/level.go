@@ -44,7 +44,7 @@ func (h Host) readLevel(project string) (level, error) {
 
 const claudeLocal = "settings.local.json"
 
-func (l level) handlers(hook, own string) (found []handler) {
+func (l level) handlers(hook hookAt, own string) (found []handler) {
 	for _, s := range l {
 		found = append(found, s.handlers(hook, own)...)
 	}

@@ -31,7 +31,13 @@ type Payload struct {
 	Cursor    bool     // Cursor is calling, and wants its own reply
 	Gemini    bool     // Gemini CLI is calling
 
-	// These come with SubagentStop.
+	Event  string   // as the host names it
+	Reason string   // why a session ended
+	Edited []string // the files that a tool has just changed
+
+	likeCodex bool
+
+	// These come with a subagent's events.
 	AgentID, AgentType   string
 	LastAssistantMessage string
 	StopHookActive       bool
@@ -81,6 +87,10 @@ func decodePayload(r io.Reader) Payload {
 		Roots:                roots,
 		SessionID:            text("session_id", "sessionId", "conversation_id"),
 		Dir:                  NativePath(text("cwd", "workspace_roots.0")),
+		Event:                text("hook_event_name"),
+		Reason:               text("reason"),
+		Edited:               editedFiles(object),
+		likeCodex:            object.Get("turn_id").Exists() || object.Get("model").Exists() && object.Get("permission_mode").Exists() || strings.Contains(text("transcript_path"), "rollout-"),
 		Source:               text("source"),
 		Gemini:               object.Get("timestamp").Exists(),
 		Cursor:               object.Get("cursor_version").Exists(),
@@ -109,10 +119,9 @@ func (p Payload) Reply(w io.Writer, text string) error {
 	if text == "" {
 		return nil
 	}
-	reply := `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":` + quoteASCII(text) + "}}\n"
-	if p.Cursor {
-		reply = `{"additional_context":` + quoteASCII(text) + "}\n"
+	if !p.Cursor {
+		return writeContext(w, "SessionStart", text)
 	}
-	_, err := io.WriteString(w, reply)
+	_, err := io.WriteString(w, `{"additional_context":`+quoteASCII(text)+"}\n")
 	return err
 }

@@ -20,6 +20,8 @@ const (
 	sessionStart = "session-start"
 	restore      = "restore"
 	subagentStop = "subagent-stop"
+	inbox        = "inbox"
+	sessionEnd   = "session-end"
 )
 
 // settings is a host's file of hooks.
@@ -70,7 +72,7 @@ func (s *settings) check() error {
 	if hooks := s.hooks(); hooks.Type != gjson.Null && !hooks.IsObject() {
 		return errors.New(`"hooks" is not an object`)
 	}
-	for _, hook := range []string{sessionStart, subagentStop} {
+	for _, hook := range s.host.hooksAt(sessionStart, subagentStop, inbox, sessionEnd) {
 		if list := s.entries(hook); list.Type != gjson.Null && !list.IsArray() {
 			return fmt.Errorf(`"hooks.%s" is not an array`, list.key)
 		}
@@ -81,38 +83,29 @@ func (s *settings) check() error {
 func (s *settings) hooks() jsonNode { return s.root().member("hooks") }
 
 // entries returns the array for the event that a hook of ours runs on.
-func (s *settings) entries(hook string) jsonNode { return s.hooks().member(s.host.event(hook)) }
-
-func (h Host) event(hook string) string {
-	switch {
-	case hook == subagentStop:
-		return "SubagentStop"
-	case h.flat:
-		return "sessionStart"
-	}
-	return "SessionStart"
-}
+func (s *settings) entries(at hookAt) jsonNode { return s.hooks().member(at.event) }
 
 // handler is one of our hooks in the settings.
 type handler struct {
 	jsonNode
 	entry        jsonNode // the group that holds it, or itself for a flat host
-	program      string   // quoted for the shell
+	at           hookAt
+	program      string // quoted for the shell
 	file         *settings
 	group, index int // its place there
 }
 
 // handlers returns the handlers that run a hook of ours. own is the program
 // being installed, which is ours whatever its name.
-func (s *settings) handlers(hook, own string) (found []handler) {
+func (s *settings) handlers(hook hookAt, own string) (found []handler) {
 	for group, entry := range s.entries(hook).children() {
 		nodes := []jsonNode{entry}
 		if !s.host.flat {
 			nodes = entry.member("hooks").children()
 		}
 		for index, n := range nodes {
-			if program, ok := programOf(n.member("command").Str, hook, own); ok {
-				found = append(found, handler{n, entry, program, s, group, index})
+			if program, ok := programOf(n.member("command").Str, hook.hook, own); ok {
+				found = append(found, handler{n, entry, hook, program, s, group, index})
 			}
 		}
 	}
@@ -122,21 +115,24 @@ func (s *settings) handlers(hook, own string) (found []handler) {
 // addHook makes the settings run a hook. An entry that is there keeps its
 // place and its other keys, and a new one goes last: Codex's approval of every
 // hook depends on both.
-func (s *settings) addHook(hook, program string) {
-	command := s.host.command(program, hook)
+func (s *settings) addHook(hook hookAt, program string) {
+	command, timeout := s.host.command(program, hook.hook), s.host.timeout
+	if hook.hook == sessionEnd && s.host.Name == codex.Name {
+		timeout = 3 // the most that it allows there
+	}
 	if found := s.handlers(hook, program); len(found) > 0 {
 		if old := found[0].member("command"); old.Str != command {
 			s.replace(old, quoteASCII(command))
 		}
 		return
 	}
-	entry := fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`, quoteASCII(command), s.host.timeout)
+	entry := fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`, quoteASCII(command), timeout)
 	if s.host.flat {
-		entry = fmt.Sprintf(`{"command": %s, "timeout": %d}`, quoteASCII(command), s.host.timeout)
+		entry = fmt.Sprintf(`{"command": %s, "timeout": %d}`, quoteASCII(command), timeout)
 		s.ensure(s.root(), "version", "1")
 	}
 	s.ensure(s.root(), "hooks", "{}")
-	s.ensure(s.hooks(), s.host.event(hook), "[]")
+	s.ensure(s.hooks(), hook.event, "[]")
 	s.add(s.entries(hook), "", entry)
 }
 
@@ -152,7 +148,7 @@ func (s *settings) ensure(object jsonNode, key, value string) {
 // removeHook takes out every handler of a hook, and whatever that leaves
 // empty. It reports whether another tool's hook moved, and so lost an
 // approval that is tied to its place.
-func (s *settings) removeHook(hook, program string) (moved bool) {
+func (s *settings) removeHook(hook hookAt, program string) (moved bool) {
 	for {
 		found := s.handlers(hook, program)
 		if len(found) == 0 {
@@ -171,7 +167,7 @@ func (s *settings) removeHook(hook, program string) (moved bool) {
 	}
 }
 
-func (s *settings) removeEntry(hook string, entry jsonNode) {
+func (s *settings) removeEntry(hook hookAt, entry jsonNode) {
 	s.remove(s.entries(hook), entry)
 	if len(s.entries(hook).children()) == 0 {
 		s.remove(s.hooks(), s.entries(hook))

@@ -117,7 +117,12 @@ func (t tool) call(ctx context.Context, o Options, schema *jsonschema.Schema, re
 	if err != nil {
 		return nil, err
 	}
-	o.Caller.Global = o.Caller.Global || global
+	o.Caller.Global, o.Caller.InHost = o.Caller.Global || global, true
+	for _, key := range []string{"sessionId", "threadId"} { // Codex's
+		if id, ok := request.Params.Meta[key].(string); ok {
+			o.Caller.SessionIDs = append([]string{id}, o.Caller.SessionIDs...)
+		}
+	}
 	a, askForRoots, err := open(ctx, o, request)
 	if askForRoots != nil || err != nil {
 		return askForRoots, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff"
@@ -48,6 +49,9 @@ func tools() []tool {
 		change("task_done", "Complete a task.", A.CompleteTask),
 		change("task_block", "Say why a task cannot go on.", A.BlockTask),
 
+		list("session_list", "List the sessions at work here.", A.ListSessions),
+		change("send", "Send a message to other sessions.", A.Send),
+		newTool("inbox", "Read this session's messages.", writes, A.Inbox, func(m app.Mail) result { return result{text: strings.Join(m.Lines(), "\n")} }),
 		change("lock_claim", "Take a lock on a piece of work.", A.ClaimLock),
 		change("lock_release", "Give a lock back, after a handoff.", A.ReleaseLock),
 		list("lock_list", "List locks.", A.ListLocks),

@@ -21,6 +21,7 @@ type Config struct {
 	Signal    SignalConfig
 	Handoff   HandoffConfig
 	Nexus     NexusConfig
+	Session   SessionConfig
 	// Problems names each value or line that could not be used, with its file.
 	Problems []string
 
@@ -63,6 +64,11 @@ type CustomSignal struct {
 	OfWorkspace           bool // it comes from the workspace's config, and not from the user's own
 }
 
+// SessionConfig is the [session] table.
+type SessionConfig struct {
+	Inbox bool // the hooks of a running session do anything
+}
+
 // HandoffConfig is the [handoff] table.
 type HandoffConfig struct {
 	// Dir holds authored documents. [Tier.HandoffDir] resolves it.
@@ -85,6 +91,7 @@ func defaultConfig() Config {
 	return Config{
 		Worktrees: WorktreesShared,
 		Signal:    SignalConfig{Enabled: true, MaxChars: DefaultMaxChars, HostLimit: 10_000, Dedup: DedupWorkspace},
+		Session:   SessionConfig{Inbox: true},
 		Handoff:   HandoffConfig{Dir: tierFolder + "/handoffs"},
 		Nexus: NexusConfig{
 			Hard: []string{"feature-stream", "coordinator"},
@@ -109,6 +116,7 @@ func (c *Config) settings() []setting {
 		{"signal.host_limit", count(&c.Signal.HostLimit)},
 		{"signal.dedup", oneOf(&c.Signal.Dedup, DedupWorkspace, DedupSession, DedupOff)},
 		{"signal.custom", customSignals(&c.Signal.Custom)},
+		{"session.inbox", boolean(&c.Session.Inbox)},
 		{"handoff.dir", localPath(&c.Handoff.Dir)},
 		{"nexus.hard", texts(&c.Nexus.Hard)},
 		{"nexus.soft", texts(&c.Nexus.Soft)},

@@ -43,7 +43,7 @@ WHERE {
   FILTER (?property IN (
     rdf:type, ops:kind, ops:name, ops:project, ops:lane, ops:status, ops:handoffDoc, ops:documentText, ops:nextStep,
     ops:agent, ops:mode, ops:adr, ops:branch, ops:head, ops:createdAt, ops:resurfaceAt, ops:lastActive,
-    ops:updatedAt, ops:archivedAt, ops:deferredAt, ops:deferredReason, ops:title, ops:shortSlug, ops:folder, ops:source))
+    ops:updatedAt, ops:archivedAt, ops:deferredAt, ops:deferredReason, ops:title, ops:shortSlug, ops:folder, ops:source, ops:session))
   OPTIONAL { GRAPH ?in { ?node ?property ?old } }
 } ;
 
@@ -53,7 +53,7 @@ INSERT {
     ?node a ops:Handoff ; ops:kind ?kind ; ops:name ?name ; ops:project ?project ; ops:lane ?lane ;
           ops:status "open" ; ops:handoffDoc ?doc ; ops:documentText ?text ; ops:nextStep ?nextStep ;
           ops:agent ?agent ; ops:mode ?mode ; ops:adr ?adr ; ops:branch ?branch ; ops:head ?head ;
-          ops:title ?title ; ops:shortSlug ?shortSlug ; ops:folder ?folder ;
+          ops:title ?title ; ops:shortSlug ?shortSlug ; ops:folder ?folder ; ops:session ?session ;
           ops:createdAt ?created ; ops:resurfaceAt ?now ; ops:lastActive ?now ; ops:updatedAt ?now
   }
 }

@@ -21,6 +21,7 @@ type entry struct {
 	Item
 	text     string
 	front    document.FrontMatter
+	session  string
 	adr      string
 	here     Here
 	mode     document.Mode
@@ -49,7 +50,7 @@ func (s Service) newEntry(ctx context.Context, kind Kind, project, lane string) 
 		return nil, err
 	}
 	here := s.locate(project, lane)
-	e := &entry{here: here, Item: Item{Kind: kind, Project: here.Project, Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
+	e := &entry{here: here, session: node.Scope(s).SessionID(), Item: Item{Kind: kind, Project: here.Project, Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
 	if kind == Handoff {
 		e.Lane, e.folder = here.Lane, here.Folder(tier)
 	}
@@ -114,7 +115,7 @@ func (e *entry) bindings() query.Bindings {
 		"lane": node.Optional(e.Lane), "doc": rdf.String(e.tier.Relative(e.Doc)), "text": node.Optional(e.text),
 		"nextStep": node.Optional(e.NextStep), "agent": node.Optional(e.Agent), "mode": node.Optional(string(e.mode)),
 		"adr": node.Optional(e.adr), "branch": node.Optional(e.position.Branch), "head": node.Optional(e.position.Head),
-		"created": node.Instant(e.created), "title": node.Optional(e.Title), "folder": node.Optional(e.folder),
+		"created": node.Instant(e.created), "title": node.Optional(e.Title), "folder": node.Optional(e.folder), "session": node.Optional(e.session),
 		"shortSlug": node.Optional(strings.TrimPrefix(e.ShortSlug(), e.Slug)),
 	}
 }

@@ -51,6 +51,7 @@ type Item struct {
 	Title       string    `json:"title,omitempty"`
 	Branch      string    `json:"branch,omitempty"`
 	Agent       string    `json:"agent,omitempty"`
+	Head        string    `json:"-"`
 	// HiddenUntil is ResurfaceAt if a snooze set that, and otherwise zero.
 	HiddenUntil time.Time `json:"-"`
 	// Deferred marks an item that the original parked: it is snoozed with no end.
@@ -78,6 +79,7 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 		NextStep:    n.Text("nextStep"),
 		Title:       n.Text("title"),
 		Branch:      n.Text("branch"),
+		Head:        n.Text("head"),
 		Agent:       n.Text("agent"),
 		HiddenUntil: node.HiddenUntil(n),
 		folder:      n.Text("folder"),

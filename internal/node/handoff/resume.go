@@ -11,6 +11,7 @@ import (
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/node/handoff/issue"
+	"github.com/base/base/internal/session"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/query"
@@ -25,6 +26,8 @@ type Resumption struct {
 	Staleness         Staleness `json:"staleness"`
 	NeedsVerification bool      `json:"requires_human_verification"`
 	Drift             *Drift    `json:"git"` // nil outside git
+	// LastSession is the latest to have worked in this checkout since.
+	LastSession *Ending `json:"last_session,omitempty"`
 
 	// Structured is false for a plain document, which has only its text to show.
 	Structured    bool                `json:"structured"`
@@ -36,6 +39,12 @@ type Resumption struct {
 	// Chain holds the documents of the handoff's ancestors, then its own. It is never cut short.
 	Chain          []string `json:"chain"`
 	ChainTruncated bool     `json:"chain_truncated"`
+}
+
+// Ending is a session, and what became of it.
+type Ending struct {
+	session.Session
+	Fate string `json:"fate"`
 }
 
 // Staleness grades a handoff by its age alone.
@@ -95,13 +104,17 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 	doc, now := document.Parse(shown.Text), s.Now()
 	written := target.origin(doc.Front)
 	r := &Resumption{
-		Shown: *shown, Path: shown.Doc, Age: plain.Age(written.at, now), Staleness: stalenessOf(now.Sub(written.at)),
+		Shown: *shown, Path: shown.Doc, Age: plain.Age(written.At, now), Staleness: stalenessOf(now.Sub(written.At)),
 		Structured: doc.Structured(), NextSteps: append([]string{}, doc.Steps()...), FirstNextStep: cmp.Or(target.NextStep, doc.FirstStep()),
 		Decisions: append([]document.Decision{}, doc.Decisions()...),
 	}
 	r.NeedsVerification = r.Staleness == Stale || r.Staleness == VeryStale
 	r.Steps = s.citedSteps(ctx, r.NextSteps)
-	if r.Drift, err = s.drift(ctx, target, written); err != nil {
+	last := LastSession(s.Tiers, session.In(s.Tiers.Reading(false)[0].Dir(), s.Now).All(), written.At, node.Scope(s).SessionID())
+	if last != nil {
+		r.LastSession = &Ending{last.Session, last.Fate(now)}
+	}
+	if r.Drift, err = written.Drift(ctx, s.Tiers, last != nil); err != nil {
 		s.Warn(fmt.Errorf("cannot tell what was committed since: %w", err))
 	}
 	return r, s.view(ctx, target.tier, func(t transaction) error {

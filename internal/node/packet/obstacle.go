@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -13,7 +14,7 @@ const quotedChars = 400
 
 // Obstacle says why a packet is not for a session here, or returns "".
 func (s Service) Obstacle(ctx context.Context, p *Packet) string {
-	root, repo := s.Root()
+	root, repo := node.Scope(s).Root()
 	switch {
 	case p.Root == plain.Valid(root):
 	case !files.IsDir(p.Root):
@@ -38,7 +39,7 @@ func (s Service) Obstacle(ctx context.Context, p *Packet) string {
 
 // RemoteChange says how the checkout's remote differs from the packet's, or returns "".
 func (s Service) RemoteChange(ctx context.Context, p *Packet) string {
-	_, repo := s.Root()
+	_, repo := node.Scope(s).Root()
 	if repo == nil || p.Remote == "" {
 		return ""
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
@@ -17,20 +16,8 @@ import (
 // Service runs the packet verbs for the checkout that the tiers were found from.
 type Service node.Scope
 
-// Root is the top of the git worktree, or outside git that of the workspace, or
-// else the folder itself. The repository is nil outside git.
-func (s Service) Root() (string, *git.Repo) {
-	if repo := git.Find(s.Tiers.Dir); repo != nil {
-		return repo.Root, repo
-	}
-	if s.Tiers.Workspace != nil {
-		return s.Tiers.Workspace.Root(), nil
-	}
-	return s.Tiers.Dir, nil
-}
-
 func (s Service) slot(tier *tiers.Tier) slot {
-	root, _ := s.Root()
+	root, _ := node.Scope(s).Root()
 	return slotFor(s.Tiers, tier, root)
 }
 
@@ -80,7 +67,7 @@ func (s Service) Write(ctx context.Context, words Words) (*Written, error) {
 
 // observe fills in what the folder and git can tell.
 func (s Service) observe(ctx context.Context, p *Packet) error {
-	root, repo := s.Root()
+	root, repo := node.Scope(s).Root()
 	p.Root, p.Dir = plain.Valid(root), plain.Valid(s.Tiers.Dir)
 	if repo == nil {
 		return nil

@@ -5,7 +5,8 @@ WHERE { ?node ?property ?old OPTIONAL { GRAPH ?in { ?node ?property ?old } } } ;
 INSERT {
   GRAPH ?graph {
     ?node a ops:WorkLock ; ops:name ?name ; ops:agent ?agent ; ops:status ?status ; ops:createdAt ?claimed ;
-          ops:releasedBy ?handoff ; ops:abandonCategory ?category ; ops:abandonReason ?reason ; ops:updatedAt ?now
+          ops:releasedBy ?handoff ; ops:abandonCategory ?category ; ops:abandonReason ?reason ; ops:updatedAt ?now ;
+          ops:session ?session ; ops:sessionName ?sessionName ; ops:registry ?registry
   }
 }
 WHERE {}

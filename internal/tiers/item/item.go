@@ -21,7 +21,7 @@ import (
 	"github.com/base/base/internal/tiers/ops"
 )
 
-var classes = []string{"Handoff", "Revision", "Ruling", "Reminder", "Note", "Task", "Plan", "Report", "Packet", "PacketEntry", "WorkLock", "Mirror"}
+var classes = []string{"Handoff", "Revision", "Ruling", "Reminder", "Note", "Task", "Plan", "Report", "Packet", "PacketEntry", "WorkLock", "Mirror", "Message"}
 
 // Read returns a subject's node, which has no quads if the graph lacks it.
 func Read(tx *graph.Tx, subject rdf.Term) (ops.Node, error) {

@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package session
+
+func place() Process { return Process{} }
+
+func lookUp(int) (p processInfo, running bool) { return p, false }
