@@ -53,7 +53,7 @@ func (p Process) isGone() bool {
 	case p.Boot != here.Boot:
 		return true
 	case p.Space != here.Space:
-		return false
+		return p.isGoneFromBelow()
 	}
 	now, running := lookUp(p.PID)
 	return !running || now.Started != p.Started

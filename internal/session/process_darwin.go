@@ -17,3 +17,5 @@ func lookUp(pid int) (p processInfo, running bool) {
 	p.parent, p.program = int(info.Eproc.Ppid), unix.ByteSliceToString(info.Proc.P_comm[:])
 	return p, true
 }
+
+func (Process) isGoneFromBelow() bool { return false }

@@ -2,8 +2,10 @@ package session
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,4 +35,16 @@ func lookUp(pid int) (p processInfo, running bool) {
 	program, _ := os.Readlink(dir + "/exe") // a script's is its shell; another user's cannot be read
 	p.program = filepath.Base(program)
 	return p, true
+}
+
+// isGoneFromBelow looks for a process of another space. Only the machine's first space sees all the others.
+func (p Process) isGoneFromBelow() bool {
+	const firstSpace = "pid:[4026531836]"
+	entries, err := os.ReadDir("/proc")
+	return err == nil && place().Space == firstSpace && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		pid, _ := strconv.Atoi(entry.Name()) // 0 is no process
+		other, running := lookUp(pid)
+		space, hidden := os.Readlink("/proc/" + entry.Name() + "/ns/pid")
+		return running && other.Started == p.Started && (hidden != nil || space == p.Space)
+	})
 }

@@ -5,3 +5,5 @@ package session
 func place() Process { return Process{} }
 
 func lookUp(int) (p processInfo, running bool) { return p, false }
+
+func (Process) isGoneFromBelow() bool { return false }
