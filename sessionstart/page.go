@@ -17,6 +17,8 @@ const (
 	essentialShare = 4
 )
 
+const advice = "\nBefore you decide what may have been decided already, run `base search WORDS`.\n"
+
 // page is the text for one session. It fits a limit by giving up detail, and
 // gives up names only when nothing else is left.
 type page struct {
@@ -27,7 +29,7 @@ type page struct {
 	faults            []string // whole lines
 	blocks, unchanged []*block // the signals to show, in order, and those only to count
 
-	signals, closing string // set by fit
+	signals, advice, closing string // set by fit
 }
 
 func (p *page) sections() []*section { return []*section{&p.handoffs, &p.reminders, &p.forks} }
@@ -41,7 +43,7 @@ func (p *page) firstLine() string {
 }
 
 func (p *page) size() int {
-	size := len(p.firstLine()) + len(strings.Join(p.faults, "")) + len(p.signals) + len(p.closing)
+	size := len(p.firstLine()) + len(strings.Join(p.faults, "")) + len(p.signals) + len(p.advice) + len(p.closing)
 	for _, s := range p.sections() {
 		size += s.size()
 	}
@@ -50,7 +52,7 @@ func (p *page) size() int {
 
 // fit lays the page out within limit bytes, or 0 for no limit. After every name
 // come the session's own handoff, the essential signals, those that recur, the
-// detail of reminders and handoffs, the other signals, and last the detail of forks.
+// detail of reminders and handoffs, the other signals, the advice to search, and last the detail of forks.
 func (p *page) fit(limit, budget int) {
 	if limit <= 0 {
 		limit = math.MaxInt / 2
@@ -89,6 +91,9 @@ func (p *page) fit(limit, budget int) {
 	allInFull := p.reminders.addDetails(math.MaxInt, &room) && p.handoffs.addDetails(math.MaxInt, &room)
 	room += kept
 	room -= len(share(slices.DeleteFunc(slices.Clone(p.blocks), isEssential), space{budget, room}))
+	if len(advice) <= room && (p.size() > len(p.firstLine()) || len(p.blocks) > 0) {
+		p.advice, room = advice, room-len(advice)
+	}
 	if allInFull {
 		p.forks.addDetails(math.MaxInt, &room)
 	}
@@ -160,7 +165,7 @@ func (p *page) text(limit int) string {
 		for _, s := range p.sections() {
 			body += s.text()
 		}
-		body += p.signals + p.closing
+		body += p.signals + p.advice + p.closing
 	}
 	if p.size() == len(p.firstLine()) {
 		return ""

@@ -96,6 +96,7 @@ func (a *App) Close(ctx context.Context) []error {
 	if a.ledgerChanged {
 		a.Warn(mirror.Follow(context.WithoutCancel(ctx), a.Tiers))
 	}
+	a.Tiers.NoteUse() // its store may be new
 	aboutTiers := a.Tiers.Warnings
 	if a.told {
 		aboutTiers = a.Tiers.Notices

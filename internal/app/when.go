@@ -126,3 +126,18 @@ func moment(text string, now time.Time) (time.Time, error) {
 	}
 	return t, err
 }
+
+// ago reads a duration before now, such as 30d, or a time. No text gives the zero time.
+func ago(text string, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if d, ok := parseDuration(text); ok {
+		return now.Add(-d), nil
+	}
+	t, err := at(text, now.Location())
+	if err != nil {
+		err = plain.WithHint(fmt.Errorf("cannot read %s as an age", plain.Quote(text)), "write 12h, 30d or 2w, or a date such as 2030-01-31")
+	}
+	return t, err
+}

@@ -16,6 +16,8 @@ func tools() []tool {
 	type A = *app.App
 	return slices.Concat([]tool{
 		text("brief", "What a starting session is told: open handoffs, forks, reminders, notes, tasks and any packet.", brief),
+		list("search", "Find what was handed off or decided before, archived items too. Search before deciding anything again.", A.Search),
+		list("status", "List this machine's workspaces, with counts of what is open.", A.Status),
 		change("handoff_create", "Register where a project's work was left, archiving its open handoff. Give doc, or slug and the seven sections, summary to evidence.", A.CreateHandoff),
 		read("handoff_resume", "Pick up this project's handoff, or the one named.", A.Resume),
 		change("handoff_to_fork", "Make a handoff a fork, and reopen the one it archived.", A.HandoffToFork),

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
@@ -103,4 +104,14 @@ func (k Kind) pick(places []Place, slug string) (Place, error) {
 		known = append(known, place.Slug)
 	}
 	return Place{}, Unknown(k.Name, slug, known)
+}
+
+// LastChange returns when any node was last written, or the zero time.
+func LastChange(ctx context.Context, tx *graph.Tx) (time.Time, error) {
+	rows, err := kindStatements.Select(ctx, "last-change.rq", nil, tx)
+	if len(rows) == 0 {
+		return time.Time{}, err
+	}
+	last, _ := ops.ParseTime(rows[0].Text("last"))
+	return last, err
 }

@@ -16,13 +16,14 @@ import (
 	"github.com/base/base/internal/tiers/safety"
 )
 
-// Arrive does what [Find] may not, since it writes: it lets a repository's other
-// checkouts find this workspace, and takes in a store that would go with this
+// Arrive does what [Find] may not, since it writes: it lists this workspace, lets the
+// repository's other checkouts find it, and takes in a store that would go with this
 // worktree. Normally it finds nothing to do. What fails becomes a notice.
 func (s *Set) Arrive(ctx context.Context) {
 	if s.Workspace == nil {
 		return
 	}
+	s.NoteUse()
 	_ = s.recordCheckout() // in a sandbox git's folder is read-only; the next hook is not in one
 	if s.stray == "" {
 		return

@@ -100,13 +100,14 @@ func newestFirst(a, b Entry) int {
 	return cmp.Or(b.created.Compare(a.created), cmp.Compare(a.Slug, b.Slug))
 }
 
-func readAll(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Entry, error) {
+// ReadAll returns a tier's reports.
+func ReadAll(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Entry, error) {
 	return selectEntries(ctx, tier, tx, "list.rq", nil)
 }
 
 // List returns every report, newest first, as [node.List] does.
 func (s Service) List(ctx context.Context) ([]Entry, error) {
-	all, err := node.List(ctx, s.Tiers.Reading(s.Global), readAll)
+	all, err := node.List(ctx, s.Tiers.Reading(s.Global), ReadAll)
 	slices.SortStableFunc(all, newestFirst)
 	return all, err
 }
@@ -115,7 +116,7 @@ func (s Service) List(ctx context.Context) ([]Entry, error) {
 // the first tier that has any. It also says whether a later tier has some.
 func (s Service) find(ctx context.Context, ref string) (found []Entry, alsoGlobal bool, err error) {
 	named := func(e Entry) bool { return ref != "" && (e.Slug == ref || ops.Caseless(e.TaskID) == ops.Caseless(ref)) }
-	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), readAll, named)
+	all, err := node.Search(ctx, s.Tiers.Reading(s.Global), ReadAll, named)
 	if err != nil {
 		return nil, false, err
 	}

@@ -60,7 +60,7 @@ func urgency(q OpenQuestion) int {
 }
 
 func (o *Overnight) gather(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, since time.Time) error {
-	entries, err := readAll(ctx, tier, tx)
+	entries, err := ReadAll(ctx, tier, tx)
 	if err != nil {
 		return err
 	}

@@ -25,3 +25,11 @@ func Duration(d time.Duration) string {
 		return strconv.Itoa(int(max(d, 0)/time.Minute)) + "m"
 	}
 }
+
+// Date writes the local day of a time, or "undated" for the zero time.
+func Date(t time.Time) string {
+	if t.IsZero() {
+		return "undated"
+	}
+	return t.Local().Format(time.DateOnly)
+}
