@@ -66,6 +66,7 @@ func TestQueriesFollowTheSpecification(t *testing.T) {
 		{name: "lateral reaches filters and binds", query: `SELECT ?s ?b { ?s :age ?a LATERAL { BIND(?a + 1 AS ?b) FILTER(?a > 26) } }`, want: "ann 31"},
 		{name: "lateral keeps a row with an optional", query: `SELECT ?s ?m { ?s :age ?a LATERAL { OPTIONAL { SELECT * { ?s :mail ?m } LIMIT 1 } } }`, want: "ann -, bob bob@, cy -"},
 		{name: "lateral shares its variables with minus", query: `SELECT ?s { ?s :age ?a LATERAL { ?s :knows [] MINUS { ?s :mail ?m } } }`, want: "ann, cy, cy"},
+		{name: "even where one side does not name them", query: `SELECT ?s { ?s :age ?a LATERAL { MINUS { ?s :mail ?m } } }`, want: "ann, cy"},
 		{name: "lateral sees only its own group", query: `SELECT ?s ?b { ?s :age 30 { LATERAL { BIND(?s AS ?b) } } }`, want: "ann -"},
 		{name: "lateral makes a new value for each row", query: `SELECT (COUNT(DISTINCT ?u) AS ?n) { ?s :age ?a LATERAL { SELECT (UUID() AS ?u) {} } ?s :knows ?o }`, want: "3"},
 		{name: "a triple term is neither blank nor a literal", query: `SELECT (isBlank(?t) AS ?b) (isLiteral(?t) AS ?l) (isTRIPLE(?t) AS ?r) { GRAPH :g2 { :jam :says ?t } }`, want: "false false true"},

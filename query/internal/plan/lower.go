@@ -153,12 +153,13 @@ func (l *lowerer) values(p *algebra.Values) *node {
 
 func (l *lowerer) minus(left, right *node) *node {
 	shared := left.possible.intersect(right.possible).without(setOf(l.graph.Slot))
-	if shared.empty() {
+	injected := l.injected.without(l.activeGraphs)
+	if shared.empty() && injected.empty() {
 		return left
 	}
 	n := over(minusNode, l.inGraph(left, right.mentioned), right.possible, slotSet{})
-	n.right, n.shared, n.mentioned = right, shared, n.mentioned.union(right.mentioned)
-	n.injected = shared.intersect(l.injected)
+	n.right, n.shared, n.mentioned = right, shared, n.mentioned.union(right.mentioned).union(injected)
+	n.injected = injected
 	return n
 }
 

@@ -53,6 +53,7 @@ func (l *lowerer) modified(p algebra.Pattern) *node {
 		for i, v := range m.project.Vars {
 			inner.scope.slots[v] = columns[i]
 		}
+		inner.injected = l.injected.intersect(setOf(columns...))
 	}
 	n := inner.pattern(rest)
 	visible := n.possible

@@ -128,8 +128,8 @@ type Optional struct{ Body Pipeline }
 type Minus struct {
 	Body               Pipeline
 	Certain, Uncertain []int
-	// Injected are those of both that an enclosing LATERAL substitutes. Unlike other
-	// constants they count as shared.
+	// Injected are those that an enclosing LATERAL substitutes. It puts them in
+	// every pattern, so unlike other constants they count as shared.
 	Injected []int
 }
 
