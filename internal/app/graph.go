@@ -50,11 +50,13 @@ func (a *App) Query(ctx context.Context, q *query.Query, o query.RunOptions, f a
 	if err := f.Check(q); err != nil {
 		return UsageError{err}
 	}
+	o.Now = a.Now()
 	return a.view(ctx, func(txs ...*graph.Tx) error { return answer.Write(ctx, out, f, q, o, txs...) })
 }
 
 // Explain runs a query, and returns its plan with estimated and actual rows.
 func (a *App) Explain(ctx context.Context, q *query.Query, o query.RunOptions) (plan string, err error) {
+	o.Now = a.Now()
 	err = a.view(ctx, func(txs ...*graph.Tx) (err error) {
 		plan, err = q.Explain(ctx, o, txs...)
 		return err
@@ -70,6 +72,7 @@ type Updated struct {
 
 // Update runs a SPARQL update, all or nothing.
 func (a *App) Update(ctx context.Context, u *query.Update, o query.RunOptions) (s Said[Updated], err error) {
+	o.Now = a.Now()
 	err = a.update(ctx, func(tx *graph.Tx) error {
 		err := u.Run(ctx, o, tx)
 		added, removed := tx.Changes()
