@@ -244,6 +244,7 @@ func TestMCPRefusesBadCallsAndCarriesOn(t *testing.T) {
 	c := newMCPClient(t)
 	c.wants("note_add", `{"text": "Keep me"}`, "keep-me")
 	c.wants("query", `{"query": "DROP ALL"}`, "error: read-only")
+	c.wants("query", `{"query": "ASK { SERVICE <urn:far> {} }"}`, "error: SERVICE is not allowed here")
 	c.wants("handoff_create", `{"doc": "absent.md"}`, "error: absent.md")
 	c.wants("handoff_create", `{"slug": "thin", "summary": "Only this."}`, "error: Empty required section")
 	c.wants("handoff_archive", `{"slug": "absent"}`, "error: absent")

@@ -23,3 +23,16 @@ var (
 func NewBlank() rdf.Term {
 	return rdf.Blank(blankScope() + strconv.FormatUint(blankCount.Add(1), 10))
 }
+
+// FreshBlanks gives each blank node of one scope a new one in its place.
+type FreshBlanks map[rdf.Term]rdf.Term
+
+// In returns a term with the new blank nodes.
+func (f FreshBlanks) In(term rdf.Term) rdf.Term {
+	return term.MapBlanks(func(old rdf.Term) rdf.Term {
+		if f[old].IsZero() {
+			f[old] = NewBlank()
+		}
+		return f[old]
+	})
+}

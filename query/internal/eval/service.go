@@ -93,20 +93,14 @@ func (s *service) ask(endpoint rdf.Term) error {
 	if endpoint.Kind() != rdf.KindIRI {
 		return fmt.Errorf("SERVICE ?%s needs an IRI: bind the variable earlier in the same group", s.Source.Name.Var)
 	}
-	blanks := map[rdf.Term]rdf.Term{} // labels mean something only within one answer
-	fresh := func(label rdf.Term) rdf.Term {
-		if blanks[label].IsZero() {
-			blanks[label] = storage.NewBlank()
-		}
-		return blanks[label]
-	}
+	blanks := storage.FreshBlanks{} // labels mean something only within one answer
 	ids := make([]storage.ID, len(s.Columns))
 	for solution, err := range s.send(endpoint.Value(), s.request()) {
 		if err != nil {
 			return fmt.Errorf("SERVICE %s: %w", endpoint, err)
 		}
 		for i, c := range s.Columns {
-			ids[i] = s.data.ID(solution[string(c.Var)].MapBlanks(fresh))
+			ids[i] = s.data.ID(blanks.In(solution[string(c.Var)]))
 		}
 		if s.answer.rows.Append(ids); !s.budget.Alive() {
 			break

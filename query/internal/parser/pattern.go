@@ -4,7 +4,7 @@ import (
 	"github.com/base/base/query/internal/algebra"
 )
 
-// maxChain limits how many OPTIONALs, MINUSes and runs of BINDs may apply one
+// maxChain limits how many OPTIONALs, MINUSes, LATERALs and runs of BINDs may apply one
 // upon another. They read as a flat list, but each deepens the algebra's tree.
 const maxChain = 10_000
 
@@ -92,7 +92,7 @@ func (p *parser) groupAndFilters() (algebra.Pattern, []algebra.Expression) {
 	}
 	p.Close("}")
 	if p.tallest+g.chain > maxChain {
-		p.FailAt(offset, "this group chains more than the limit of %d OPTIONAL, MINUS and BIND clauses", maxChain)
+		p.FailAt(offset, "this group chains more than the limit of %d OPTIONAL, MINUS, LATERAL and BIND clauses", maxChain)
 	}
 	p.tallest = max(siblings, p.tallest+g.chain)
 	if p.Err() != nil {

@@ -29,13 +29,13 @@ type Options struct {
 type runner struct {
 	Options
 	tx     *storage.Tx
-	blanks map[rdf.Term]rdf.Term // the fresh nodes for the labels of INSERT DATA
+	blanks storage.FreshBlanks // for the labels of INSERT DATA
 }
 
 // Run applies each operation in turn. After an error the transaction holds part
 // of the request, and must not be committed.
 func Run(ctx context.Context, u *algebra.Update, o Options, tx *storage.Tx) error {
-	r := &runner{Options: o, tx: tx, blanks: map[rdf.Term]rdf.Term{}}
+	r := &runner{Options: o, tx: tx, blanks: storage.FreshBlanks{}}
 	for _, operation := range u.Operations {
 		if err := r.run(ctx, operation); err != nil {
 			return err
@@ -84,18 +84,11 @@ func unlessSilent(silent bool, err error) error {
 func (r *runner) insertData(d *dataset.Dataset, quads []rdf.Quad) {
 	for i := 0; i < len(quads) && d.Budget.Alive(); i++ {
 		quad := quads[i]
-		quad.Subject, quad.Object = quad.Subject.MapBlanks(r.fresh), quad.Object.MapBlanks(r.fresh)
+		quad.Subject, quad.Object = r.blanks.In(quad.Subject), r.blanks.In(quad.Object)
 		if err := (*graph.Tx)(r.tx).Add(quad); err != nil {
 			d.Budget.Fail(err)
 		}
 	}
-}
-
-func (r *runner) fresh(label rdf.Term) rdf.Term {
-	if r.blanks[label].IsZero() {
-		r.blanks[label] = storage.NewBlank()
-	}
-	return r.blanks[label]
 }
 
 func (r *runner) deleteData(d *dataset.Dataset, quads []rdf.Quad) {
