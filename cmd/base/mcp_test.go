@@ -84,7 +84,7 @@ func TestMCPMarksTheToolsThatOnlyRead(t *testing.T) {
 			readOnly = append(readOnly, tool.Name)
 		}
 	}
-	want := strings.Fields(`brief fork_history fork_list fork_show handoff_history handoff_list handoff_resume handoff_rulings handoff_show
+	want := strings.Fields(`brief fork_history fork_list fork_resume fork_show handoff_history handoff_list handoff_resume handoff_rulings handoff_show
 		handoff_validate lock_list nexus_list nexus_render nexus_report nexus_template nexus_validate note_list packet_status plan_show
 		query reminder_list search session_list status task_list`)
 	if !slices.Equal(readOnly, want) {

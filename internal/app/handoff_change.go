@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,34 +23,87 @@ type Items struct {
 // Items returns the verbs of a kind.
 func (a *App) Items(kind handoff.Kind) Items { return Items{a, kind} }
 
-// Snooze hides an item for some days. With 0 it is due at once.
-func (i Items) Snooze(ctx context.Context, r Snooze) (s Said[*handoff.Change], err error) {
+// Snooze hides items for some days. With 0 they are due at once.
+func (i Items) Snooze(ctx context.Context, r Snooze) (s Changes, err error) {
+	slugs, err := r.all()
+	if err != nil {
+		return s, err
+	}
 	if r.For != "" {
 		if r.Days, err = strconv.Atoi(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(r.For)), "d")); err != nil || r.Days < 0 {
 			return s, plain.WithHint(fmt.Errorf("cannot read '%s' as a number of days", r.For), "write 7 or 7d")
 		}
 	}
-	return reported(i.app.handoffs().Snooze(ctx, i.kind, r.Slug, r.Days))(func(c *itemChange) {
+	changes, err := i.app.handoffs().Snooze(ctx, i.kind, r.Days, slugs...)
+	return wordEach(slugs, changes, func(c *itemChange) {
 		c.sayDone(fmt.Sprintf("snoozed %dd", r.Days))
 		c.say("resurfaces: %s", c.Value.ResurfaceAt.Format(time.RFC3339))
-	})
+	}), err
 }
 
-// Archive stops an item surfacing, and keeps it.
-func (i Items) Archive(ctx context.Context, r One) (Said[*handoff.Change], error) {
-	return reported(i.app.handoffs().Archive(ctx, i.kind, r.Slug))(func(c *itemChange) {
+// Changes is the answer of a verb on handoffs or forks.
+type Changes = Said[Several[*handoff.Change]]
+
+func wordEach(slugs []string, changes []*handoff.Change, word func(*itemChange)) Changes {
+	each := make([]Said[*handoff.Change], len(changes))
+	for n, change := range changes {
+		each[n], _ = reported(change, nil)(word)
+	}
+	return gather(slugs, each)
+}
+
+// Archive stops items surfacing, and keeps them.
+func (i Items) Archive(ctx context.Context, r Archiving) (s Changes, err error) {
+	cutoff, err := r.cutoff(i.app.Now())
+	if err != nil {
+		return s, err
+	} else if r.OlderThan != "" {
+		return i.archiveOld(ctx, r, cutoff)
+	}
+	slugs, _ := r.all() // cutoff has seen one
+	changes, err := i.app.handoffs().Archive(ctx, i.kind, slugs...)
+	return wordEach(slugs, changes, func(c *itemChange) {
 		if c.sayDone(either(c.Value.Needless, "is already archived", "archived")); !c.Value.Needless {
 			c.say("undo: %s", c.command("unarchive", c.Value.Slug))
 		}
-	})
+	}), err
 }
 
-// Unarchive opens an archived or snoozed item.
-func (i Items) Unarchive(ctx context.Context, r One) (Said[*handoff.Change], error) {
-	return reported(i.app.handoffs().Unarchive(ctx, i.kind, r.Slug))(func(c *itemChange) {
+// archiveOld leaves a snoozed item, which someone has chosen to keep.
+func (i Items) archiveOld(ctx context.Context, r Archiving, cutoff time.Time) (s Changes, err error) {
+	service := i.app.handoffs()
+	old, err := service.List(ctx, handoff.Filter{Kind: i.kind, Project: r.Project, Lane: r.Lane, Before: cutoff})
+	if err != nil {
+		return s, err
+	}
+	old = slices.DeleteFunc(old, func(item handoff.Item) bool { return item.Status != handoff.Open })
+	old, slugs, left, err := oldOnes(i.app, old, func(item handoff.Item) (string, string) { return item.Tier, item.Slug })
+	if err != nil {
+		return s, err
+	}
+	service.Entitle(ctx, old)
+	for _, item := range old {
+		s.say("%s (%s) %s", item.Slug, plain.Age(item.CreatedAt, i.app.Now()), plain.Excerpt(item.Title, 80))
+		s.Value.Items = append(s.Value.Items, handoff.Unchanged(item))
+	}
+	if !r.DryRun {
+		s.Value.Items, err = service.Archive(ctx, i.kind, slugs...)
+	}
+	finishSweep(&s, i.app, r, string(i.kind), slugs, left)
+	return s, err
+}
+
+// Unarchive opens archived or snoozed items.
+func (i Items) Unarchive(ctx context.Context, r Targets) (s Changes, err error) {
+	slugs, err := r.all()
+	if err != nil {
+		return s, err
+	}
+	changes, err := i.app.handoffs().Unarchive(ctx, i.kind, slugs...)
+	return wordEach(slugs, changes, func(c *itemChange) {
 		c.sayDone(either(c.Value.Needless, "is already open", "unarchived"))
 		c.sayArchived()
-	})
+	}), err
 }
 
 // HandoffToFork turns a handoff into a fork, and reopens the one that it displaced.

@@ -11,13 +11,21 @@ import (
 // ItemListing asks for a list of handoffs or forks.
 type ItemListing struct {
 	Listing
-	Project string `json:"project,omitempty"`
-	ADR     string `json:"-"`
+	Aged
+	Project string  `json:"project,omitempty"`
+	Lane    *string `json:"lane,omitempty"`
+	ADR     string  `json:"-"`
 }
 
 // List returns the open items, then the snoozed, then the archived, each newest first.
 func (i Items) List(ctx context.Context, r ItemListing) ([]handoff.Item, error) {
-	return i.app.handoffs().List(ctx, handoff.Filter{Kind: i.kind, Project: r.Project, ADR: r.ADR, All: r.All})
+	cutoff, err := ago(r.OlderThan, i.app.Now())
+	if err != nil {
+		return nil, err
+	}
+	items, err := i.app.handoffs().List(ctx, handoff.Filter{Kind: i.kind, Project: r.Project, Lane: r.Lane, Before: cutoff, ADR: r.ADR, All: r.All})
+	i.app.handoffs().Entitle(ctx, items)
+	return items, err
 }
 
 // Showing asks for an item's document.
@@ -58,6 +66,14 @@ func (i Items) History(ctx context.Context, r Choice) ([]handoff.Link, error) {
 // Resume returns what a session needs to pick a handoff up. It changes nothing.
 func (a *App) Resume(ctx context.Context, r Choice) (*handoff.Resumption, error) {
 	return a.handoffs().Resume(ctx, r.Slug, handoff.Filter{Project: r.Project, ADR: r.ADR})
+}
+
+// ResumeFork is Resume for a fork.
+func (a *App) ResumeFork(ctx context.Context, r One) (*handoff.Resumption, error) {
+	if r.Slug == "" {
+		return nil, Usagef("give a fork's slug")
+	}
+	return a.handoffs().Resume(ctx, r.Slug, handoff.Filter{Kind: handoff.Fork})
 }
 
 // RulingListing asks for a list of rulings.

@@ -89,14 +89,21 @@ func (a *App) RecordReport(ctx context.Context, r Report) (s Said[*nexus.Receipt
 
 // ReportListing asks for a list of reports.
 type ReportListing struct {
+	Aged
 	Open bool   `json:"open,omitempty" jsonschema:"only stopped work"`
 	Task string `json:"task,omitempty"`
 }
 
 // ListReports returns reports, newest first.
 func (a *App) ListReports(ctx context.Context, r ReportListing) ([]nexus.Entry, error) {
+	cutoff, err := ago(r.OlderThan, a.Now())
+	if err != nil {
+		return nil, err
+	}
 	entries, err := a.reports().List(ctx)
-	return slices.DeleteFunc(entries, func(e nexus.Entry) bool { return r.Open && e.State != nexus.Open || r.Task != "" && e.TaskID != r.Task }), err
+	return slices.DeleteFunc(entries, func(e nexus.Entry) bool {
+		return r.Open && e.State != nexus.Open || r.Task != "" && e.TaskID != r.Task || isNewer(e.CreatedAt, cutoff)
+	}), err
 }
 
 // Rendering names a recorded report, by default the newest, or gives one.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,6 +26,7 @@ type NoteChange struct {
 	Kind   note.Kind `json:"kind,omitempty"` // of one that was added
 	Status string    `json:"status"`
 	Tier   string    `json:"tier"`
+	Answer string    `json:"answer,omitempty"`
 }
 
 // AddNote adds a note, or reopens the one with the same text.
@@ -42,25 +44,39 @@ func (a *App) AddNote(ctx context.Context, r NewNote) (s Said[NoteChange], err e
 	err = a.write(ctx, func(tier *tiers.Tier, tx *graph.Tx) error {
 		iri, kind, err := note.Put(ctx, tier, tx, r.Text, kind, a.Now())
 		slug := node.Slug(note.Nodes.Name, iri)
-		s = said(NoteChange{slug, kind, note.Active, tier.Name()}, "Note added as %s (slug: %s)", kind, slug)
+		s = said(NoteChange{Slug: slug, Kind: kind, Status: note.Active, Tier: tier.Name()}, "Note added as %s (slug: %s)", kind, slug)
 		return err
 	})
 	return s, err
 }
 
-// ResolveNote stops a note surfacing, and keeps it.
-func (a *App) ResolveNote(ctx context.Context, r One) (s Said[NoteChange], err error) {
-	err = note.Nodes.Change(ctx, a.reading(), r.Slug, func(p node.Place, tx *graph.Tx) error {
-		s.Value = NoteChange{Slug: p.Slug, Status: note.Resolved, Tier: p.Tier.Name()}
-		s.sayAt(p, "Note '%s' resolved", p.Slug)
-		return note.Resolve(ctx, p, tx, a.Now())
+// Resolution asks for notes to be closed.
+type Resolution struct {
+	Targets
+	Answer string `json:"answer,omitempty"`
+}
+
+// ResolveNote stops notes surfacing, and keeps them with any answer.
+func (a *App) ResolveNote(ctx context.Context, r Resolution) (s Said[Several[NoteChange]], err error) {
+	slugs, err := r.all()
+	if err = cmp.Or(err, a.storable(&r.Answer)); err != nil {
+		return s, err
+	}
+	answer := plain.Trimmed(r.Answer)
+	var each []Said[NoteChange]
+	err = note.Nodes.Change(ctx, a.reading(), slugs, func(p node.Place, tx *graph.Tx) error {
+		one := Said[NoteChange]{Value: NoteChange{Slug: p.Slug, Status: note.Resolved, Tier: p.Tier.Name(), Answer: answer}}
+		one.sayAt(p, "Note '%s' resolved", p.Slug)
+		each = append(each, one)
+		return note.Resolve(ctx, p, tx, answer, a.Now())
 	})
-	return s, err
+	return gather(slugs, each), err
 }
 
 // NoteListing asks for a list of notes.
 type NoteListing struct {
 	Listing
+	Aged
 	Kind string `json:"kind,omitempty"`
 }
 
@@ -71,8 +87,14 @@ func (a *App) ListNotes(ctx context.Context, r NoteListing) ([]note.Note, error)
 	if err != nil { // an adopted note may be of any kind
 		kind = note.Kind(strings.ToLower(r.Kind))
 	}
+	cutoff, err := ago(r.OlderThan, a.Now())
+	if err != nil {
+		return nil, err
+	}
 	notes, err := node.List(ctx, a.reading(), note.Read)
-	notes = slices.DeleteFunc(notes, func(n note.Note) bool { return !r.All && n.Status != note.Active || kind != "" && n.Kind != kind })
+	notes = slices.DeleteFunc(notes, func(n note.Note) bool {
+		return !r.All && n.Status != note.Active || kind != "" && n.Kind != kind || isNewer(n.CreatedAt, cutoff)
+	})
 	slices.SortStableFunc(notes, note.NewestFirst)
 	return notes, err
 }

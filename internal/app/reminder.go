@@ -57,9 +57,20 @@ func either(condition bool, yes, no string) string {
 	return no
 }
 
+// ReminderListing asks for a list of reminders. One's age runs from when it fell due.
+type ReminderListing struct {
+	Listing
+	Aged
+}
+
 // ListReminders returns reminders, most overdue first.
-func (a *App) ListReminders(ctx context.Context, r Listing) ([]reminder.Reminder, error) {
-	return a.reminders(ctx, a.reading(), r.All)
+func (a *App) ListReminders(ctx context.Context, r ReminderListing) ([]reminder.Reminder, error) {
+	cutoff, err := ago(r.OlderThan, a.Now())
+	if err != nil {
+		return nil, err
+	}
+	all, err := a.reminders(ctx, a.reading(), r.All)
+	return slices.DeleteFunc(all, func(r reminder.Reminder) bool { return isNewer(r.ResurfaceAt, cutoff) }), err
 }
 
 func (a *App) reminders(ctx context.Context, from []*tiers.Tier, archived bool) ([]reminder.Reminder, error) {
@@ -70,21 +81,21 @@ func (a *App) reminders(ctx context.Context, from []*tiers.Tier, archived bool) 
 	return all, err
 }
 
-// Snooze asks for an item to be hidden for some days.
+// Snooze asks for items to be hidden for some days.
 type Snooze struct {
-	One
+	Targets
 	Days int `json:"days"`
 	// For is the time as it was typed, which stands for Days: 7 or 7d, and for a reminder also 2h.
 	For string `json:"-"`
 }
 
 // SnoozeReminder hides a reminder, and reopens it if it was archived.
-func (a *App) SnoozeReminder(ctx context.Context, r Snooze) (s Said[reminder.Reminder], err error) {
+func (a *App) SnoozeReminder(ctx context.Context, r Snooze) (s ReminderChanges, err error) {
 	until, err := snoozeEnd(cmp.Or(r.For, strconv.Itoa(r.Days)), a.Now())
 	if err != nil {
 		return s, err
 	}
-	return a.changeReminder(ctx, r.One, func(old reminder.Reminder) (string, reminder.Step) {
+	return a.changeReminder(ctx, r.Targets, func(old reminder.Reminder) (string, reminder.Step) {
 		done := either(old.Status == reminder.Archived, "reopened and snoozed", "snoozed") + " until " + until.Format(time.RFC3339)
 		if old.ResurfaceAt.After(until) {
 			done += ", which is sooner than its " + old.ResurfaceAt.Format(time.RFC3339)
@@ -93,18 +104,42 @@ func (a *App) SnoozeReminder(ctx context.Context, r Snooze) (s Said[reminder.Rem
 	})
 }
 
-// ArchiveReminder stops a reminder surfacing, and keeps it.
-func (a *App) ArchiveReminder(ctx context.Context, r One) (Said[reminder.Reminder], error) {
-	return a.changeReminder(ctx, r, func(old reminder.Reminder) (string, reminder.Step) {
+// ArchiveReminder stops reminders surfacing, and keeps them.
+func (a *App) ArchiveReminder(ctx context.Context, r Archiving) (s ReminderChanges, err error) {
+	archive := func(old reminder.Reminder) (string, reminder.Step) {
 		if old.Status == reminder.Archived {
 			return "is already archived", reminder.Step{}
 		}
 		return "archived", reminder.Archive
-	})
+	}
+	if _, err := r.cutoff(a.Now()); err != nil {
+		return s, err
+	} else if r.OlderThan == "" {
+		return a.changeReminder(ctx, r.Targets, archive)
+	}
+	old, err := a.ListReminders(ctx, ReminderListing{Aged: r.Aged})
+	if err != nil {
+		return s, err
+	}
+	old = slices.DeleteFunc(old, func(r reminder.Reminder) bool { return r.Status != reminder.Open })
+	old, slugs, left, err := oldOnes(a, old, func(r reminder.Reminder) (string, string) { return r.Tier, r.Slug })
+	if err != nil {
+		return s, err
+	}
+	if r.DryRun || len(old) == 0 {
+		s.Value.Items = old
+		for _, r := range old {
+			s.say("%s (%s) %s", r.Slug, plain.Age(r.ResurfaceAt, a.Now()), plain.Excerpt(r.Name, 80))
+		}
+	} else {
+		s, err = a.changeReminder(ctx, Targets{Slugs: slugs}, archive)
+	}
+	finishSweep(&s, a, r, reminder.Nodes.Name, slugs, left)
+	return s, err
 }
 
 // UnarchiveReminder undoes an archive, or ends a snooze by making it due.
-func (a *App) UnarchiveReminder(ctx context.Context, r One) (Said[reminder.Reminder], error) {
+func (a *App) UnarchiveReminder(ctx context.Context, r Targets) (ReminderChanges, error) {
 	return a.changeReminder(ctx, r, func(old reminder.Reminder) (string, reminder.Step) {
 		switch {
 		case old.Status == reminder.Open:
@@ -117,19 +152,29 @@ func (a *App) UnarchiveReminder(ctx context.Context, r One) (Said[reminder.Remin
 }
 
 // RemoveReminder deletes a reminder.
-func (a *App) RemoveReminder(ctx context.Context, r One) (Said[reminder.Reminder], error) {
+func (a *App) RemoveReminder(ctx context.Context, r Targets) (ReminderChanges, error) {
 	return a.changeReminder(ctx, r, func(reminder.Reminder) (string, reminder.Step) { return "removed", reminder.Remove })
 }
 
-// changeReminder takes the step that decide chooses, and reports it in decide's words.
-func (a *App) changeReminder(ctx context.Context, r One, decide func(reminder.Reminder) (string, reminder.Step)) (s Said[reminder.Reminder], err error) {
-	err = reminder.Nodes.Change(ctx, a.reading(), r.Slug, func(p node.Place, tx *graph.Tx) (err error) {
-		s.Value, err = reminder.Change(ctx, p, tx, a.Now(), func(old reminder.Reminder) reminder.Step {
+// ReminderChanges is the answer of a verb on reminders.
+type ReminderChanges = Said[Several[reminder.Reminder]]
+
+// changeReminder takes the step that decide chooses for each, and reports it in decide's words.
+func (a *App) changeReminder(ctx context.Context, r Targets, decide func(reminder.Reminder) (string, reminder.Step)) (s ReminderChanges, err error) {
+	slugs, err := r.all()
+	if err != nil {
+		return s, err
+	}
+	var each []Said[reminder.Reminder]
+	err = reminder.Nodes.Change(ctx, a.reading(), slugs, func(p node.Place, tx *graph.Tx) (err error) {
+		var one Said[reminder.Reminder]
+		one.Value, err = reminder.Change(ctx, p, tx, a.Now(), func(old reminder.Reminder) reminder.Step {
 			done, step := decide(old)
-			s.sayAt(p, "Reminder '%s' %s", p.Slug, done)
+			one.sayAt(p, "Reminder '%s' %s", p.Slug, done)
 			return step
 		})
+		each = append(each, one)
 		return err
 	})
-	return s, err
+	return gather(slugs, each), err
 }

@@ -87,7 +87,7 @@ func (a *App) moveTask(ctx context.Context, ref, done string, to task.Task) (s S
 			ref = tasks[i].Slug
 		}
 	}
-	err = task.Nodes.Change(ctx, a.reading(), ref, func(p node.Place, tx *graph.Tx) (err error) {
+	err = task.Nodes.Change(ctx, a.reading(), []string{ref}, func(p node.Place, tx *graph.Tx) (err error) {
 		s.Value, err = task.Move(ctx, p, tx, to, a.Now())
 		s.sayAt(p, "Task '%s' %s", p.Slug, done)
 		return err
@@ -97,14 +97,19 @@ func (a *App) moveTask(ctx context.Context, ref, done string, to task.Task) (s S
 
 // TaskListing asks for a list of tasks.
 type TaskListing struct {
+	Aged
 	Open bool `json:"open,omitempty" jsonschema:"leave out completed ones"`
 	All  bool `json:"-"` // adopted tasks that are archived, deferred or cancelled too
 }
 
 // ListTasks returns tasks in the ledger's order.
 func (a *App) ListTasks(ctx context.Context, r TaskListing) ([]task.Task, error) {
+	cutoff, err := ago(r.OlderThan, a.Now())
+	if err != nil {
+		return nil, err
+	}
 	tasks, err := node.List(ctx, a.reading(), task.All)
 	return slices.DeleteFunc(tasks, func(t task.Task) bool {
-		return !t.Status.Open() && (r.Open || t.Status != task.Completed && !r.All)
+		return !t.Status.Open() && (r.Open || t.Status != task.Completed && !r.All) || isNewer(t.CreatedAt, cutoff)
 	}), err
 }

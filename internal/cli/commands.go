@@ -20,7 +20,7 @@ func topics() []topic {
 		{"Setting up", slices.Concat(setupCommands(), demoCommands())},
 		{otherWays, slices.Concat(packetCommands(), planCommands(), taskCommands(), nexusCommands())},
 		{"The graph", slices.Concat(sparqlCommands(), exportCommands(), importCommands())},
-		{"Upkeep", upkeepCommands()},
+		{"Upkeep", slices.Concat(upkeepCommands(), projectCommands())},
 		{"For agent hosts and shells", slices.Concat(hookCommands(), mcpCommands(), completionCommands())},
 	}
 }

@@ -23,7 +23,7 @@ func handoffCommands() []*command {
 
 func forkCommands() []*command {
 	group := &command{name: "fork", summary: "keep side-work in view; any number are open"}
-	return append([]*command{group, createForkCommand()}, lifecycleCommands(handoff.Fork, "dark-mode")...)
+	return append([]*command{group, createForkCommand(), resumeForkCommand()}, lifecycleCommands(handoff.Fork, "dark-mode")...)
 }
 
 // lifecycleCommands are the verbs that handoffs and forks share.
@@ -32,15 +32,18 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 	example := func(verb string) string { return "base " + noun + " " + verb + " " + sample }
 	list := &command{
 		name: noun + " list", aliases: []string{"ls"}, summary: "list the open and snoozed " + noun + "s of both tiers",
-		flags:   flags(boolFlag("all", "include the archived ones"), stringFlag("project", "only those of project `NAME`")),
+		flags:   flags(boolFlag("all", "include the archived ones"), olderThanFlag()),
 		example: "base " + noun + " list\nbase " + noun + " list --all --project shop --json",
 		run:     func(c *call) error { return listItems(c, kind) },
 	}
+	filters := flags(stringFlag("project", "only those of project `NAME`"))
 	reopens := "reopen an archived or snoozed fork"
 	if kind == handoff.Handoff {
 		list.flags = append(list.flags, stringFlag("adr", "only those of the decision record `ID`"))
+		filters = append(filters, stringFlag("lane", "only those of lane `NAME`; '' for the laneless"))
 		reopens = "reopen a handoff, archiving the one now open"
 	}
+	list.flags = append(list.flags, filters...)
 	return []*command{list, {
 		name: noun + " show", args: "REF", summary: "print a " + noun + "'s document, or its stored copy if the file is gone",
 		flags:   flags(boolFlag("stored", "print the text as it was registered, not the file")),
@@ -48,23 +51,25 @@ func lifecycleCommands(kind handoff.Kind, sample string) []*command {
 		example: example("show"), complete: completeSlugs(kind, false),
 		run: func(c *call) error { return showItem(c, kind) },
 	}, {
-		name: noun + " snooze", args: "SLUG [DAYS]", summary: "hide a " + noun + " for some days",
+		name: noun + " snooze", details: allOrNothing, args: "SLUG... [DAYS]", summary: "hide a " + noun + " for some days",
 		flags:   flags(stringFlag("days", daysHelp)),
 		example: example("snooze") + " 7", complete: completeSlugs(kind, false),
 		run: func(c *call) error {
-			if (len(c.args) > 1) == c.IsSet("days") {
-				return usagef("give the days once: %s %s 7", c.command.typed(), plain.Quote(c.arg(0)))
+			r, err := c.snooze()
+			if err != nil {
+				return err
 			}
-			return c.tell(c.app.Items(kind).Snooze(c.ctx, c.snooze()))
+			return c.tell(c.app.Items(kind).Snooze(c.ctx, r))
 		},
 	}, {
-		name: noun + " archive", args: "SLUG", summary: "stop a " + noun + " surfacing, and keep it",
-		example: example("archive"), complete: completeSlugs(kind, false),
-		run: func(c *call) error { return c.tell(c.app.Items(kind).Archive(c.ctx, c.one())) },
+		name: noun + " archive", args: "[SLUG...]", summary: "stop a " + noun + " surfacing, and keep it",
+		details: sweepHelp, flags: sweepFlags(filters...),
+		example: example("archive") + "\nbase " + noun + " archive --older-than 30d --dry-run", complete: completeSlugs(kind, false),
+		run: func(c *call) error { return c.tell(c.app.Items(kind).Archive(c.ctx, c.archiving())) },
 	}, {
-		name: noun + " unarchive", args: "SLUG", summary: reopens,
+		name: noun + " unarchive", details: allOrNothing, args: "SLUG...", summary: reopens,
 		example: example("unarchive"), complete: completeSlugs(kind, true),
-		run: func(c *call) error { return c.tell(c.app.Items(kind).Unarchive(c.ctx, c.one())) },
+		run: func(c *call) error { return c.tell(c.app.Items(kind).Unarchive(c.ctx, c.targets())) },
 	}, historyCommand(kind, sample)}
 }
 
@@ -74,8 +79,8 @@ const (
 )
 
 func listItems(c *call, kind handoff.Kind) error {
-	items, err := c.app.Items(kind).List(c.ctx, app.ItemListing{Listing: c.listing(), Project: c.String("project"), ADR: c.String("adr")})
-	header := []string{"slug", "project", "lane", "status", "tier", "age", "until", "doc"}
+	items, err := c.app.Items(kind).List(c.ctx, app.ItemListing{Listing: c.listing(), Aged: c.aged(), Lane: c.lane(), Project: c.String("project"), ADR: c.String("adr")})
+	header := []string{"slug", "project", "lane", "status", "tier", "age", "until", "title", "doc"}
 	row := func(item handoff.Item) []string {
 		doc, until := item.Doc, ""
 		if item.Status != handoff.Archived && item.DocMissing() {
@@ -84,7 +89,7 @@ func listItems(c *call, kind handoff.Kind) error {
 		if item.Status == handoff.Snoozed && !item.Deferred {
 			until = item.ResurfaceAt.Local().Format(time.DateOnly)
 		}
-		return []string{item.Slug, item.Project, item.Lane, string(item.Status), item.Tier, plain.Age(item.CreatedAt, c.now()), until, doc}
+		return []string{item.Slug, item.Project, item.Lane, string(item.Status), item.Tier, plain.Age(item.CreatedAt, c.now()), until, plain.Excerpt(item.Title, 60), doc}
 	}
 	return printList(c, items, err, fmt.Sprintf("No %ss.", kind), header, row)
 }

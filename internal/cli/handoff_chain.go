@@ -8,6 +8,7 @@ import (
 
 	"github.com/base/base/internal/app"
 	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/text/plain"
 )
 
 func chainCommands() []*command {
@@ -119,7 +120,9 @@ func printRulings(c *call, rulings []handoff.Ruling) error {
 		c.sayNone("No rulings.")
 	default:
 		c.say("settled rulings (%d):", len(texts))
-		c.sayItems("  ", texts)
+		for i, ruling := range rulings {
+			c.say("  - %s (%s)", plain.Line(texts[i]), plain.Date(ruling.Booked))
+		}
 	}
 	return nil
 }

@@ -22,16 +22,23 @@ func resumeCommands() []*command {
 		),
 		example:  "base handoff resume\nbase handoff resume checkout --json",
 		complete: completeSlugs(handoff.Handoff, false),
-		run:      resumeHandoff,
+		run:      func(c *call) error { return c.printResumed(c.app.Resume(c.ctx, c.choice())) },
 	}}
+}
+
+func resumeForkCommand() *command {
+	return &command{
+		name: "fork resume", args: "SLUG", summary: "pick a fork up: its age, what changed since, and its text",
+		example: "base fork resume dark-mode", complete: completeSlugs(handoff.Fork, false),
+		run: func(c *call) error { return c.printResumed(c.app.ResumeFork(c.ctx, c.one())) },
+	}
 }
 
 func (c *call) choice() app.Choice {
 	return app.Choice{Slug: c.arg(0), Project: c.String("project"), ADR: c.String("adr")}
 }
 
-func resumeHandoff(c *call) error {
-	r, err := c.app.Resume(c.ctx, c.choice())
+func (c *call) printResumed(r *handoff.Resumption, err error) error {
 	if err != nil {
 		return err
 	}
@@ -74,7 +81,7 @@ func printResumption(c *call, r *handoff.Resumption) {
 
 func printResumeHeader(c *call, r *handoff.Resumption) {
 	c.say("resume — %s", r.Path)
-	c.say("handoff: %s (%s, %s, %s tier)", r.Slug, r.Whose(), r.Status, r.Tier)
+	c.say("%s: %s (%s, %s, %s tier)", r.Kind, r.Slug, r.Whose(), r.Status, r.Tier)
 	if r.Changed {
 		c.say("document: changed since it was registered; both texts follow, and the age is the registered one's")
 	}

@@ -34,6 +34,7 @@ func nexusCommands() []*command {
 			boolFlag("open", "only the escalated, blocked and aborted ones that are not settled"),
 			boolFlag("all", "include the settled ones (the default)"),
 			stringFlag("task", "only those on the task `ID`"),
+			olderThanFlag(),
 		),
 		exclusive: []string{"open", "all"},
 		run:       listReports,
@@ -88,7 +89,7 @@ func withReport(use func(*call, app.Report) error) func(*call) error {
 }
 
 func listReports(c *call) error {
-	entries, err := c.app.ListReports(c.ctx, app.ReportListing{Open: c.Bool("open"), Task: c.String("task")})
+	entries, err := c.app.ListReports(c.ctx, app.ReportListing{Aged: c.aged(), Open: c.Bool("open"), Task: c.String("task")})
 	header := []string{"slug", "task", "stream", "agent", "status", "state", "tier", "age", "summary"}
 	return printList(c, entries, err, "No reports.", header, func(e nexus.Entry) []string {
 		summary := cmp.Or(e.Reason, plain.Excerpt(e.Summary, 100))

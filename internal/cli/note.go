@@ -18,21 +18,24 @@ func noteCommands() []*command {
 		},
 	}, {
 		name: "note list", aliases: []string{"ls"}, summary: "list notes, newest first", example: "base note list --kind question",
-		flags: flags(boolFlag("all", "include the resolved ones"), stringFlag("kind", "only notes of this `KIND`")),
+		flags: flags(boolFlag("all", "include the resolved ones"), stringFlag("kind", "only notes of this `KIND`"), olderThanFlag()),
 		run:   listNotes,
 	}, {
-		name: "note resolve", args: "SLUG", summary: "stop a note surfacing, and keep it", example: "base note resolve who-owns-the-vat-rates",
-		run: func(c *call) error { return c.tell(c.app.ResolveNote(c.ctx, c.one())) },
+		name: "note resolve", args: "SLUG...", summary: "stop a note surfacing, and keep it", details: allOrNothing, prose: true,
+		example: "base note resolve who-owns-the-vat-rates --answer 'Finance does'", flags: flags(stringFlag("answer", "the `TEXT` to keep with it")),
+		run: func(c *call) error {
+			return c.tell(c.app.ResolveNote(c.ctx, app.Resolution{Targets: c.targets(), Answer: c.String("answer")}))
+		},
 	}}
 }
 
 func listNotes(c *call) error {
-	notes, err := c.app.ListNotes(c.ctx, app.NoteListing{Listing: c.listing(), Kind: c.String("kind")})
-	return printList(c, notes, err, "No notes.", []string{"slug", "kind", "status", "tier", "age", "text"}, func(n note.Note) []string {
+	notes, err := c.app.ListNotes(c.ctx, app.NoteListing{Listing: c.listing(), Aged: c.aged(), Kind: c.String("kind")})
+	return printList(c, notes, err, "No notes.", []string{"slug", "kind", "status", "tier", "age", "text", "answer"}, func(n note.Note) []string {
 		label := ""
 		if n.FromRepository {
 			label = node.RepositoryLabel
 		}
-		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, c.now()), label + n.Text}
+		return []string{n.Slug, string(n.Kind), n.Status, n.Tier, plain.Age(n.CreatedAt, c.now()), label + n.Text, n.Answer}
 	})
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -12,10 +11,10 @@ import (
 )
 
 func reminderCommands() []*command {
-	bySlug := func(verb, summary string, change func(*app.App, context.Context, app.One) (app.Said[reminder.Reminder], error)) *command {
+	bySlug := func(verb, summary string, change func(*app.App, context.Context, app.Targets) (app.ReminderChanges, error)) *command {
 		return &command{
-			name: "reminder " + verb, args: "SLUG", summary: summary, example: "base reminder " + verb + " rotate-the-keys", complete: reminderSlugs,
-			run: func(c *call) error { return c.tell(change(c.app, c.ctx, c.one())) },
+			name: "reminder " + verb, args: "SLUG...", details: allOrNothing, summary: summary, example: "base reminder " + verb + " rotate-the-keys", complete: reminderSlugs,
+			run: func(c *call) error { return c.tell(change(c.app, c.ctx, c.targets())) },
 		}
 	}
 	return []*command{
@@ -33,14 +32,18 @@ func reminderCommands() []*command {
 		},
 		{
 			name: "reminder list", aliases: []string{"ls"}, summary: "list reminders, most overdue first", example: "base reminder list --all",
-			flags: flags(boolFlag("all", "include the archived ones")), run: listReminders,
+			flags: flags(boolFlag("all", "include the archived ones"), olderThanFlag()), details: "A reminder's age runs from when it fell due.", run: listReminders,
 		},
 		{
-			name: "reminder snooze", args: "SLUG [DURATION]", summary: "hide a reminder for a while",
+			name: "reminder snooze", args: "SLUG... [DURATION]", summary: "hide a reminder for a while",
 			details: "DURATION is days (7 or 7d), or 45m, 2h or 2w.", example: "base reminder snooze rotate-the-keys 2d",
 			flags: flags(stringFlag("days", daysHelp)), complete: reminderSlugs, run: snoozeReminder,
 		},
-		bySlug("archive", "stop a reminder surfacing, and keep it", (*app.App).ArchiveReminder),
+		{
+			name: "reminder archive", args: "[SLUG...]", summary: "stop a reminder surfacing, and keep it", details: sweepHelp,
+			example: "base reminder archive rotate-the-keys", flags: sweepFlags(), complete: reminderSlugs,
+			run: func(c *call) error { return c.tell(c.app.ArchiveReminder(c.ctx, c.archiving())) },
+		},
 		bySlug("unarchive", "bring an archived or snoozed reminder back", (*app.App).UnarchiveReminder),
 		bySlug("remove", "delete a reminder", (*app.App).RemoveReminder),
 	}
@@ -54,19 +57,15 @@ func addReminder(c *call) error {
 }
 
 func snoozeReminder(c *call) error {
-	if (len(c.args) == 2) == c.IsSet("days") {
-		return usagef("reminder snooze needs either DURATION or --days")
+	r, err := c.snooze()
+	if err != nil {
+		return err
 	}
-	return c.tell(c.app.SnoozeReminder(c.ctx, c.snooze()))
-}
-
-// snooze reads a blank time as one that cannot be read, not as none.
-func (c *call) snooze() app.Snooze {
-	return app.Snooze{One: c.one(), For: cmp.Or(c.arg(1), c.String("days"), " ")}
+	return c.tell(c.app.SnoozeReminder(c.ctx, r))
 }
 
 func listReminders(c *call) error {
-	reminders, err := c.app.ListReminders(c.ctx, c.listing())
+	reminders, err := c.app.ListReminders(c.ctx, app.ReminderListing{Listing: c.listing(), Aged: c.aged()})
 	header := []string{"slug", "name", "status", "tier", "due", "surfaces at"}
 	row := func(r reminder.Reminder) []string {
 		due, at := dueCells(r, c.now())
@@ -90,7 +89,7 @@ func dueCells(r reminder.Reminder, now time.Time) (due, at string) {
 }
 
 func reminderSlugs(c *call) (slugs []string) {
-	reminders, _ := c.app.ListReminders(c.ctx, app.Listing{All: true}) // completion offers what it can
+	reminders, _ := c.app.ListReminders(c.ctx, app.ReminderListing{Listing: app.Listing{All: true}}) // completion offers what it can
 	for _, r := range reminders {
 		slugs = append(slugs, r.Slug)
 	}

@@ -50,6 +50,7 @@ func taskCommands() []*command {
 			flags: flags(
 				boolFlag("open", "leave out the completed ones"),
 				boolFlag("all", "include adopted tasks that are archived, deferred or cancelled"),
+				olderThanFlag(),
 			),
 			exclusive: []string{"open", "all"},
 			run:       listTasks,
@@ -65,7 +66,7 @@ func blockTask(c *call) error {
 }
 
 func listTasks(c *call) error {
-	tasks, err := c.app.ListTasks(c.ctx, app.TaskListing{Open: c.Bool("open"), All: c.Bool("all")})
+	tasks, err := c.app.ListTasks(c.ctx, app.TaskListing{Aged: c.aged(), Open: c.Bool("open"), All: c.Bool("all")})
 	header := []string{"#", "slug", "status", "priority", "tier", "age", "name", "after", "blocked by"}
 	return printList(c, tasks, err, "No tasks.", header, func(t task.Task) []string {
 		number := ""

@@ -27,6 +27,9 @@ func tools() []tool {
 		change("handoff_import", "Take in a folder of gzkit handoffs.", A.ImportHandoffs),
 		change("handoff_mirror", "Show the plan and tasks in HANDOFF.md.", A.Mirror),
 		change("fork_create", "Park side-work; archives nothing. Give doc, or slug and text.", A.CreateFork),
+		read("fork_resume", "Pick up a fork.", A.ResumeFork),
+
+		change("project_rename", "Rename a project.", A.RenameProject),
 
 		change("reminder_add", "Set or move a reminder. Give one of in, at and due.", A.AddReminder),
 		list("reminder_list", "List reminders.", A.ListReminders),

@@ -1,8 +1,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -62,26 +64,29 @@ type Place struct {
 	AlsoGlobal bool // the global tier holds the slug too
 }
 
-// Change runs change in a write transaction on the first of the tiers that
-// holds a slug. If none does, the error is Unknown's.
-func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slug string, change func(Place, *graph.Tx) error) error {
-	places, err := Search(ctx, reading, k.places, func(p Place) bool { return SameSlug(p.Slug, slug) })
-	if err != nil {
+// Change runs change for each slug, in the first of the tiers that holds it, as
+// [UpdateAll] does. If none does, the error is Unknown's.
+func (k Kind) Change(ctx context.Context, reading []*tiers.Tier, slugs []string, change func(Place, *graph.Tx) error) error {
+	known, fault := List(ctx, reading, k.places)
+	var places []Place
+	var unknown []error
+	for _, slug := range slugs {
+		place, err := k.pick(known, slug)
+		if fault != nil && place.Tier != reading[0] { // the tier that cannot be read may hold it
+			return fault
+		}
+		if unknown = append(unknown, err); err == nil && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	if err := errors.Join(unknown...); err != nil {
 		return err
 	}
-	place, err := k.pick(places, slug)
-	if err != nil {
-		return err
-	}
-	return place.Tier.Update(ctx, func(tx *graph.Tx) error {
-		places, err := k.places(ctx, place.Tier, tx)
-		if err != nil {
-			return err
+	return UpdateAll(ctx, reading, places, func(p Place) *tiers.Tier { return p.Tier }, func(p Place, tx *graph.Tx) error {
+		if taken, err := Taken(ctx, tx, p.IRI); !taken { // removed since the look above
+			return cmp.Or(err, Unknown(k.Name, p.Slug, nil))
 		}
-		if _, err := k.pick(places, slug); err != nil { // removed since the look above
-			return err
-		}
-		return change(place, tx)
+		return change(p, tx)
 	})
 }
 

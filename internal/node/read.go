@@ -60,3 +60,29 @@ func Search[T any](ctx context.Context, reading []*tiers.Tier, read Reader[T], w
 func Others(set *tiers.Set, than *tiers.Tier) []*tiers.Tier {
 	return slices.DeleteFunc(slices.Clone(set.Reading(false)), func(tier *tiers.Tier) bool { return tier == than })
 }
+
+// UpdateAll calls change for each item, in order, with a write transaction on its
+// tier. No tier commits until all the calls have succeeded. The tiers are locked in
+// the order of reading, which is the same in every process.
+func UpdateAll[T any](ctx context.Context, reading []*tiers.Tier, items []T, tierOf func(T) *tiers.Tier, change func(T, *graph.Tx) error) error {
+	txs := map[*tiers.Tier]*graph.Tx{}
+	var within func(rest []*tiers.Tier) error
+	within = func(rest []*tiers.Tier) error {
+		switch {
+		case len(rest) == 0:
+			for _, item := range items {
+				if err := change(item, txs[tierOf(item)]); err != nil {
+					return err
+				}
+			}
+			return nil
+		case !slices.ContainsFunc(items, func(item T) bool { return tierOf(item) == rest[0] }):
+			return within(rest[1:])
+		}
+		return rest[0].Update(ctx, func(tx *graph.Tx) error {
+			txs[rest[0]] = tx
+			return within(rest[1:])
+		})
+	}
+	return within(reading)
+}

@@ -1,11 +1,9 @@
 package tiers
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/tiers/ops"
 )
@@ -124,16 +122,11 @@ func (c *Config) settings() []setting {
 	}
 }
 
-// forWorkspace returns c overlaid with the config of the workspace at root. Where
-// it has none, as a bare repository does not, the checkout's serves.
+// forWorkspace returns c overlaid with the config of the workspace at root.
 func (c Config) forWorkspace(root, checkout string) Config {
-	name := git.FolderName(root)
-	if !files.IsRegular(filepath.Join(root, tierFolder, configFile)) {
-		root = checkout
-	}
 	global := c.Signal.Custom
 	c.Problems, c.Signal.Custom = slices.Clone(c.Problems), slices.Clone(global)
-	if path, err := workspaceFile(root, configFile); err != nil {
+	if path, err := workspaceFile(configRoot(root, checkout), configFile); err != nil {
 		c.Problems = append(c.Problems, err.Error()+"; it was not read")
 	} else {
 		c.overlay(path)
@@ -142,7 +135,7 @@ func (c Config) forWorkspace(root, checkout string) Config {
 		c.Signal.Custom[i].OfWorkspace = !slices.Contains(global, signal)
 	}
 	if c.Project == "" {
-		c.Project = name
+		c.Project = git.FolderName(root)
 	}
 	return c
 }

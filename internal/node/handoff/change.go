@@ -26,7 +26,8 @@ type Change struct {
 	Others   []Item `json:"-"` // those of LeftOpen or Reopened
 }
 
-func newChange(item Item) *Change {
+// Unchanged describes an item as it is.
+func Unchanged(item Item) *Change {
 	return &Change{
 		Slug: item.Slug, Path: item.Doc, Tier: item.Tier, Archived: []string{},
 		Kind: item.Kind, Project: item.Project, Lane: item.Lane, Status: item.Status,

@@ -32,7 +32,7 @@ func (s Service) commit(ctx context.Context, e *entry, prepare func(t transactio
 	if err != nil {
 		return nil, err
 	}
-	change := newChange(e.Item)
+	change := Unchanged(e.Item)
 	change.NextStep = e.NextStep
 	if change.Archived, change.InPlace = slugsOf(replaced), e.exists(); change.InPlace {
 		if old := e.tier.Absolute(e.node.Text("handoffDoc")); e.tier.Relative(old) != e.tier.Relative(e.Doc) {

@@ -67,7 +67,7 @@ func (t *tree) draw(at int, lead, indent string) {
 
 func (t *tree) describe(at int, lead, indent string) {
 	link := t.History[at]
-	facts := []string{string(link.Status), plain.Age(link.CreatedAt, t.now)}
+	facts := []string{string(link.Status), plain.Age(link.CreatedAt, t.now), plain.Date(link.CreatedAt)}
 	if link.Kind == Fork && len(link.ContinuesFrom)+len(t.children[at]) > 0 {
 		facts = append(facts, "now a fork")
 	}

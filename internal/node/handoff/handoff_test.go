@@ -57,13 +57,13 @@ func TestRandomLifecycles(t *testing.T) {
 				Project: oneOf("οδός", "ΟΔΌΣ", "İş", "iş"), Lane: oneOf("", "", "ß", "SS"),
 			}))
 		} else if item := before[random.IntN(len(before))]; verb == 3 {
-			change = must(s.Archive(ctx, item.Kind, item.Slug))
+			change = must(s.Archive(ctx, item.Kind, item.Slug))[0]
 		} else if verb == 4 && item.Status != Archived {
-			change = must(s.Snooze(ctx, item.Kind, item.Slug, 1))
+			change = must(s.Snooze(ctx, item.Kind, 1, item.Slug))[0]
 		} else if verb == 5 && item.Kind == Handoff {
 			change = must(s.ToFork(ctx, item.Slug))
 		} else {
-			change = must(s.Unarchive(ctx, item.Kind, item.Slug))
+			change = must(s.Unarchive(ctx, item.Kind, item.Slug))[0]
 		}
 		after := must(s.List(ctx, Filter{All: true}))
 		open := keep(after, func(item Item) bool { return item.Status != Archived })

@@ -8,20 +8,22 @@ import (
 	"slices"
 	"time"
 
+	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
 // longestSnooze is a hundred years, in days.
 const longestSnooze = 36_500
 
-// Snooze hides an item for a number of days. With 0 it is due at once.
-func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (*Change, error) {
+// Snooze hides items for a number of days. With 0 they are due at once.
+func (s Service) Snooze(ctx context.Context, kind Kind, days int, slugs ...string) ([]*Change, error) {
 	if days < 0 || days > longestSnooze {
 		return nil, fmt.Errorf("cannot snooze for %d days: give 0 to %d", days, longestSnooze)
 	}
-	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
+	return s.change(ctx, kind, slugs, func(t transaction, item Item, change *Change) error {
 		if item.Status == Archived {
 			return node.IsArchived.Errorf(item.ref(), "the %s '%s' is archived", item.Kind, item.Slug)
 		}
@@ -31,9 +33,9 @@ func (s Service) Snooze(ctx context.Context, kind Kind, slug string, days int) (
 	})
 }
 
-// Archive stops an item from resurfacing.
-func (s Service) Archive(ctx context.Context, kind Kind, slug string) (*Change, error) {
-	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
+// Archive stops items from resurfacing.
+func (s Service) Archive(ctx context.Context, kind Kind, slugs ...string) ([]*Change, error) {
+	return s.change(ctx, kind, slugs, func(t transaction, item Item, change *Change) error {
 		if change.Needless = item.Status == Archived; change.Needless {
 			return nil
 		}
@@ -42,11 +44,18 @@ func (s Service) Archive(ctx context.Context, kind Kind, slug string) (*Change, 
 	})
 }
 
-// Unarchive opens an archived or snoozed item. A handoff takes the place of the
+// Unarchive opens archived or snoozed items. A handoff takes the place of the
 // one that is open in its project and lane.
-func (s Service) Unarchive(ctx context.Context, kind Kind, slug string) (*Change, error) {
-	return s.change(ctx, kind, slug, func(t transaction, item Item, change *Change) error {
+func (s Service) Unarchive(ctx context.Context, kind Kind, slugs ...string) ([]*Change, error) {
+	var opened []Item
+	return s.change(ctx, kind, slugs, func(t transaction, item Item, change *Change) error {
 		rivals, err := t.rivals(ctx, item)
+		for _, other := range opened {
+			if other.tier == item.tier && slices.Contains(slugsOf(rivals), other.Slug) {
+				return fmt.Errorf("'%s' and '%s' cannot both be open in %s", other.Slug, item.Slug, item.Whose())
+			}
+		}
+		opened = append(opened, item)
 		if change.Needless = item.Status == Open && len(rivals) == 0; change.Needless || err != nil {
 			return err
 		}
@@ -66,7 +75,7 @@ func (s Service) Unarchive(ctx context.Context, kind Kind, slug string) (*Change
 // ToFork turns a handoff that was filed by mistake into an open fork, and reopens
 // the handoff that it displaced, unless a later one has taken the lane since.
 func (s Service) ToFork(ctx context.Context, slug string) (*Change, error) {
-	return s.change(ctx, Handoff, slug, func(t transaction, item Item, change *Change) error {
+	changes, err := s.change(ctx, Handoff, []string{slug}, func(t transaction, item Item, change *Change) error {
 		all, err := t.items(ctx, "all.rq", nil)
 		if err != nil {
 			return err
@@ -94,6 +103,10 @@ func (s Service) ToFork(ctx context.Context, slug string) (*Change, error) {
 		}
 		return t.open(ctx, prior, t.now)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return changes[0], nil
 }
 
 // lastDisplaced returns the handoff that i archived most recently. It looks
@@ -121,25 +134,35 @@ func (i Item) lastDisplaced(all []Item) (Item, bool) {
 	}), true
 }
 
-// change finds a slug's tier, and calls fn there with the item as it is under the lock.
-func (s Service) change(ctx context.Context, kind Kind, slug string, fn func(transaction, Item, *Change) error) (*Change, error) {
-	target, err := s.find(ctx, kind, slug, bySlug, byShortSlug, byListedSlug, s.byPath)
-	if err != nil {
+// change finds the slugs' tiers, and calls fn with each item as it is under the
+// locks. It changes all of them or none.
+func (s Service) change(ctx context.Context, kind Kind, slugs []string, fn func(transaction, Item, *Change) error) (changes []*Change, err error) {
+	var targets []found
+	var faults []error
+	for _, slug := range slugs {
+		target, err := s.find(ctx, kind, slug, bySlug, byShortSlug, byListedSlug, s.byPath)
+		isRepeat := err == nil && slices.ContainsFunc(targets, func(f found) bool { return f.tier == target.tier && f.iri() == target.iri() })
+		if faults = append(faults, err); err == nil && !isRepeat {
+			targets = append(targets, target)
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	var change *Change
-	err = s.write(ctx, target.tier, func(t transaction) error {
+	err = node.UpdateAll(ctx, s.Tiers.Reading(s.Global), targets, func(f found) *tiers.Tier { return f.tier }, func(target found, tx *graph.Tx) error {
+		t := transaction{target.tier, tx, s.Now()}
 		item, err := t.reread(ctx, s.chosen(target))
 		if err != nil {
 			return err
 		}
-		change = newChange(item)
-		return fn(t, item, change)
+		changes = append(changes, Unchanged(item))
+		err = fn(t, item, changes[len(changes)-1])
+		if f, ok := errors.AsType[*node.Fault](err); ok && f.Reason == node.IsArchived && target.alsoGlobal {
+			f.Reason = node.InBothTiers // the global tier's is more likely meant
+		}
+		return err
 	})
-	if f, ok := errors.AsType[*node.Fault](err); ok && f.Reason == node.IsArchived && target.alsoGlobal {
-		f.Reason = node.InBothTiers // the global tier's is more likely meant
-	}
-	return change, err
+	return changes, err
 }
 
 func (t transaction) open(ctx context.Context, item Item, resurfaceAt time.Time) error {

@@ -85,7 +85,7 @@ type Reference struct {
 	State issue.State `json:"state"`
 }
 
-// Resume reads up on the handoff that ref names. With no ref it takes the open
+// Resume reads up on the item that ref names. With no ref it takes the open
 // one of this project and lane, or else the project's laneless one; or with an
 // ADR, the nearest of that. It changes nothing.
 func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resumption, error) {
@@ -144,7 +144,7 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 
 func (s Service) resumeTarget(ctx context.Context, ref string, filter Filter) (Item, error) {
 	if ref != "" {
-		return s.findToRead(ctx, Handoff, ref)
+		return s.findToRead(ctx, cmp.Or(filter.Kind, Handoff), ref)
 	}
 	filter.Kind, filter.All = Handoff, filter.ADR != "" // another ADR's handoff may have archived this one's
 	item, nearness, err := s.nearest(ctx, filter)

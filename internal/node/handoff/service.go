@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/handoff/document"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -17,6 +20,8 @@ type Service node.Scope
 type Filter struct {
 	Kind    Kind
 	Project string
+	Lane    *string   // "" is the laneless
+	Before  time.Time // only those registered earlier
 	ADR     string
 	All     bool // archived items too
 }
@@ -24,6 +29,8 @@ type Filter struct {
 func (f Filter) admits(item Item) bool {
 	return (f.Kind == "" || item.Kind == f.Kind) &&
 		(f.Project == "" || sameName(item.Project, f.Project)) &&
+		(f.Lane == nil || sameName(item.Lane, *f.Lane)) &&
+		(f.Before.IsZero() || item.created.Before(f.Before)) &&
 		(f.ADR == "" || item.node.Has("adr", f.ADR))
 }
 
@@ -38,6 +45,25 @@ func (s Service) List(ctx context.Context, filter Filter) ([]Item, error) {
 	items = keep(items, filter.admits)
 	slices.SortStableFunc(items, listOrder)
 	return items, err
+}
+
+// Entitle gives items a title that is fit to show. One that was adopted, imported
+// or registered by an earlier release has it from its stored text.
+func (s Service) Entitle(ctx context.Context, items []Item) {
+	const opening = 4 << 10
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		_ = tier.View(ctx, func(tx *graph.Tx) error { // the list itself reports a tier that cannot be read
+			for i, item := range items {
+				if item.tier == tier && item.Title == "" {
+					text, _ := item.StoredText(ctx, tx)
+					items[i].Title = document.Parse(text[:min(len(text), opening)]).Title()
+				} else if item.tier == tier {
+					items[i].Title = secret.Hide(item.Title)
+				}
+			}
+			return nil
+		})
+	}
 }
 
 func listOrder(a, b Item) int {

@@ -59,6 +59,7 @@ const (
 type Note struct {
 	Slug      string    `json:"slug"`
 	Text      string    `json:"text"`
+	Answer    string    `json:"answer,omitempty"`
 	Kind      Kind      `json:"kind"`
 	Status    string    `json:"status"`
 	Tier      string    `json:"tier"`
@@ -90,9 +91,9 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, text string, kind 
 	return b["node"], kind, statements.Update(ctx, "add.ru", b, tx)
 }
 
-// Resolve stops a note surfacing, and keeps it.
-func Resolve(ctx context.Context, p node.Place, tx *graph.Tx, now time.Time) error {
-	return statements.Update(ctx, "resolve.ru", query.Bindings{"node": p.IRI, "graph": p.Tier.Graph(), "now": node.Time(now)}, tx)
+// Resolve stops a note surfacing, and keeps it. With no answer, an earlier one stays.
+func Resolve(ctx context.Context, p node.Place, tx *graph.Tx, answer string, now time.Time) error {
+	return statements.Update(ctx, "resolve.ru", query.Bindings{"node": p.IRI, "graph": p.Tier.Graph(), "answer": node.Optional(answer), "now": node.Time(now)}, tx)
 }
 
 // NewestFirst is the order of a list.
@@ -112,7 +113,7 @@ func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) ([]Note, error) {
 
 func decode(n *node.Node, tier *tiers.Tier) Note {
 	note := Note{
-		Slug: node.Slug(Nodes.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"),
+		Slug: node.Slug(Nodes.Name, n.IRI), Text: strings.Join(n.Texts("noteText"), "\n"), Answer: n.Text("answer"),
 		Kind: cmp.Or(Kind(n.Text("noteType")), Insight), Status: cmp.Or(n.Text("status"), Active),
 		Tier: tier.Name(), created: n.Earliest("createdAt"), FromRepository: n.Has("origin", "repository"),
 	}

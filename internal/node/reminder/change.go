@@ -58,10 +58,9 @@ func Snooze(until time.Time) Step { return Step{"snooze.ru", until} }
 // Change takes the step that decide chooses for a reminder, and returns the outcome.
 func Change(ctx context.Context, p node.Place, tx *graph.Tx, now time.Time, decide func(Reminder) Step) (r Reminder, err error) {
 	read := func() error {
-		all, err := Read(ctx, p.Tier, tx, true, now)
-		r.Status = Removed
-		if i := slices.IndexFunc(all, func(r Reminder) bool { return r.iri == p.IRI }); i >= 0 {
-			r = all[i]
+		found, err := list(ctx, p.Tier, tx, "one.rq", query.Bindings{"reminder": p.IRI}, now)
+		if r.Status = Removed; len(found) > 0 {
+			r = found[0]
 		}
 		return err
 	}

@@ -52,7 +52,11 @@ type Reminder struct {
 
 // Read returns a tier's reminders, the archived ones only if asked, soonest first.
 func Read(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, archived bool, now time.Time) ([]Reminder, error) {
-	nodes, err := statements.Nodes(ctx, "list.rq", query.Bindings{"archived": rdf.Boolean(archived)}, tx)
+	return list(ctx, tier, tx, "list.rq", query.Bindings{"archived": rdf.Boolean(archived)}, now)
+}
+
+func list(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, statement string, b query.Bindings, now time.Time) ([]Reminder, error) {
+	nodes, err := statements.Nodes(ctx, statement, b, tx)
 	if err != nil {
 		return nil, err
 	}
