@@ -97,7 +97,6 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/internal/node/**"
-            - "${base-path}/internal/search/**"
             - "!$test"
           deny:
             - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
@@ -105,12 +104,25 @@ linters:
             - github.com/base/base/graph
             - github.com/base/base/query
             - github.com/base/base/internal/node
-            - github.com/base/base/internal/search
             - github.com/base/base/internal/session
             - github.com/base/base/internal/tiers
             - github.com/base/base/internal/files
             - github.com/base/base/internal/text
             - github.com/base/base/internal/git
+        search:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/search/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/base/base, desc: see the layers in docs/architecture.md}
+          allow:
+            - github.com/base/base/graph
+            - github.com/base/base/internal/node
+            - github.com/base/base/internal/storage
+            - github.com/base/base/internal/tiers
+            - github.com/base/base/internal/files
+            - github.com/base/base/internal/text
         brief:
           list-mode: lax
           files:

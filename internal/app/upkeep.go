@@ -33,7 +33,7 @@ func (a *App) Scaffold(dir string) (s Said[Workspace], err error) {
 	if err != nil {
 		return s, err
 	}
-	there, err := tiers.Find(root, a.Tiers.Home)
+	there, err := tiers.Find(dir, a.Tiers.Home)
 	if err != nil {
 		return s, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/storage"
+	"github.com/base/base/internal/tiers"
 )
 
 const (
@@ -30,17 +31,20 @@ const (
 type index struct {
 	Format     int
 	Revision   string
-	Dictionary storage.Mark // as long as the store goes on from this, ids keep their meaning
-	Segments   []*segment   // oldest first
+	Dictionary storage.Mark      // as long as the store goes on from this, ids keep their meaning
+	Root       string            // of the tier, from which stored paths lead
+	Files      map[string]uint64 // the stamps of the documents that were read from disk
+	Segments   []*segment        // oldest first
 
 	cache files.Cache
+	tier  *tiers.Tier
 	tx    *storage.Tx
 }
 
 // openIndex returns the index of tx, having brought the cache up to date.
-func openIndex(ctx context.Context, cache files.Cache, tx *storage.Tx) (*index, error) {
-	x := &index{cache: cache, tx: tx}
-	if x.load(); x.Revision == tx.Revision() && x.Revision != "" {
+func openIndex(ctx context.Context, tier *tiers.Tier, tx *storage.Tx) (*index, error) {
+	x := &index{cache: files.CacheIn(tier.Dir()).Folder("search"), tier: tier, tx: tx}
+	if x.load(); x.isCurrent() {
 		return x, nil
 	}
 	if !tx.GoesOnFrom(x.Dictionary) {
@@ -49,9 +53,18 @@ func openIndex(ctx context.Context, cache files.Cache, tx *storage.Tx) (*index, 
 	return x, x.catchUp(ctx)
 }
 
+func (x *index) isCurrent() bool {
+	for path, stamp := range x.Files {
+		if stampFile(path) != stamp {
+			return false
+		}
+	}
+	return x.Revision == x.tx.Revision() && x.Revision != "" && x.Root == x.tier.Root()
+}
+
 func (x *index) load() {
 	if text, err := unseal(x.cache.Read(manifestName, 64<<20)); err != nil || json.Unmarshal(text, x) != nil || x.Format != format {
-		*x = index{cache: x.cache, tx: x.tx}
+		*x = index{cache: x.cache, tier: x.tier, tx: x.tx}
 	}
 	listed := len(x.Segments)
 	x.Segments = slices.DeleteFunc(x.Segments, func(s *segment) bool { return s == nil || !s.open(x.cache) })
@@ -85,8 +98,7 @@ func (x *index) dropFrom(first int) {
 // catchUp compares each item's stamp with its record's, so it sees any write,
 // whoever made it. What differs goes in a new segment.
 func (x *index) catchUp(ctx context.Context) error {
-	stamps := stampItems(x.tx)
-	waiting := maps.Clone(stamps)
+	waiting, watched := stampItems(x.tier, x.tx)
 	for _, s := range x.Segments {
 		s.Dead = nil
 		for number := range s.len() {
@@ -110,6 +122,7 @@ func (x *index) catchUp(ctx context.Context) error {
 	if err := x.addSegment(ctx, waiting); err != nil {
 		return err
 	}
+	x.Root, x.Files = x.tier.Root(), watched
 	x.Format, x.Revision, x.Dictionary = format, x.tx.Revision(), x.tx.Mark()
 	if err := x.tx.Err(); err != nil {
 		return err
@@ -142,7 +155,7 @@ func (x *index) addSegment(ctx context.Context, stamps map[storage.ID]uint64) er
 	}
 	b := newBuilder()
 	for _, subject := range slices.Sorted(maps.Keys(stamps)) {
-		it := readItem(x.tx, subject)
+		it := readWhole(x.tier, x.tx, subject)
 		if err := cmp.Or(ctx.Err(), x.tx.Err()); err != nil {
 			return err
 		}

@@ -8,10 +8,12 @@ import (
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/secret"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -52,6 +54,7 @@ func classes() []class {
 type item struct {
 	ops.Node
 	class
+	file string // the text of a document that has no stored copy
 }
 
 func readItem(tx *storage.Tx, subject storage.ID) (it item) {
@@ -71,6 +74,19 @@ func readItem(tx *storage.Tx, subject storage.ID) (it item) {
 	return it
 }
 
+// readWhole is [readItem], with the file of a document that has no stored copy.
+func readWhole(tier *tiers.Tier, tx *storage.Tx, subject storage.ID) item {
+	it := readItem(tx, subject)
+	if it.name == "Handoff" && it.Text("documentText") == "" {
+		it.file, _ = it.asHandoff(tier).ReadFile(tier.Set()) // without it, the item is still found by its name
+	}
+	return it
+}
+
+func (it item) asHandoff(tier *tiers.Tier) handoff.Item {
+	return handoff.ItemOf(&it.Node, tier, time.Time{})
+}
+
 func (it item) isDocument() bool { return it.texts == "documentText" }
 
 func (it item) slug() string {
@@ -86,7 +102,7 @@ func (it item) text() string {
 		texts = append(texts, it.Texts(property)...)
 	}
 	text, _ := secret.Redact(strings.Join(texts, "\n"))
-	return text
+	return cmp.Or(text, it.file)
 }
 
 // label is what else an item is known by. A title is in the text too, and so counts twice.
@@ -104,7 +120,7 @@ func (it item) title() string {
 	title := cmp.Or(it.Text("title"), it.Text("summary"))
 	if title == "" {
 		property, _, _ := strings.Cut(it.texts, " ")
-		if title, _ = secret.Redact(it.Text(property)); it.isDocument() {
+		if title, _ = secret.Redact(cmp.Or(it.Text(property), it.file)); it.isDocument() {
 			title = document.Parse(title[:min(len(title), opening)]).Title()
 		}
 	}

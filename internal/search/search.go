@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/internal/tiers"
 )
@@ -86,7 +85,7 @@ func (s *run) enter(ctx context.Context, in []*tiers.Tier) {
 		if tx.Len() == 0 {
 			return nil
 		}
-		x, err := openIndex(ctx, files.CacheIn(in[0].Dir()).Folder("search"), tx)
+		x, err := openIndex(ctx, in[0], tx)
 		defer x.dropFrom(0)
 		if err != nil {
 			return err
@@ -135,7 +134,7 @@ func (s *run) find() {
 	}
 	for _, c := range best {
 		from, subject := c.shelf.source, c.record().subject
-		it := readItem(from.tx, subject)
+		it := readWhole(from.tier, from.tx, subject)
 		hit := Hit{
 			Slug: it.slug(), Kind: it.kind, Status: it.statusAt(s.Now), Tier: from.tier.Name(), Project: projectOf(from.tx, subject, s.Project),
 			Title: it.title(), UpdatedAt: it.updated().Truncate(time.Second), Root: from.tier.Root(),

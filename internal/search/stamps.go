@@ -1,15 +1,18 @@
 package search
 
 import (
+	"os"
 	"slices"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
+	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/ops"
 )
 
-// stampItems returns a hash of each item's quads. It reads ids, and no text.
-func stampItems(tx *storage.Tx) map[storage.ID]uint64 {
+// stampItems returns a hash of each item's quads. It reads ids, and no text. An
+// adopted handoff has no stored text, so its hash covers its file, whose own stamp is returned too.
+func stampItems(tier *tiers.Tier, tx *storage.Tx) (stamps map[storage.ID]uint64, watched map[string]uint64) {
 	var subjects []storage.ID
 	for _, c := range classes() {
 		for key := range tx.Match(rdf.Quad{Predicate: rdf.IRI(rdf.RDFType), Object: ops.IRI(c.name)}, false) {
@@ -17,21 +20,39 @@ func stampItems(tx *storage.Tx) map[storage.ID]uint64 {
 		}
 	}
 	slices.Sort(subjects)
-	stamps := make(map[storage.ID]uint64, len(subjects))
+	stamps, watched = make(map[storage.ID]uint64, len(subjects)), map[string]uint64{}
+	doc, _ := tx.Lookup(ops.IRI("handoffDoc"))
+	text, _ := tx.Lookup(ops.IRI("documentText"))
 	cursor := tx.Cursor(storage.SPOG)
 	var predicates, objects [32]storage.ID
 	for _, subject := range subjects {
 		var stamp uint64
+		var hasDoc, hasText bool
 		cursor.Seek(storage.Key{subject}, 1)
 		for read := len(objects); read == len(objects); {
 			read = cursor.Read([4][]storage.ID{1: predicates[:], 2: objects[:]})
 			for i := range read {
 				stamp = mix(mix(stamp, predicates[i]), objects[i])
+				hasDoc, hasText = hasDoc || predicates[i] == doc, hasText || predicates[i] == text
+			}
+		}
+		if hasDoc && !hasText {
+			if path := readItem(tx, subject).asHandoff(tier).Doc; path != "" {
+				watched[path] = stampFile(path)
+				stamp = mix(stamp, storage.ID(watched[path]))
 			}
 		}
 		stamps[subject] = stamp
 	}
-	return stamps
+	return stamps, watched
+}
+
+func stampFile(path string) uint64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return mix(mix(1, storage.ID(info.ModTime().UnixNano())), storage.ID(info.Size()))
 }
 
 func mix(hash uint64, id storage.ID) uint64 {

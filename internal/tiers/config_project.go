@@ -28,8 +28,9 @@ func (e ConfigEdit) Apply() error { return files.Write(e.Path, e.data, 0o666) }
 // PlanProjectRename returns the edit that changes the tier's default project from
 // old to name, or nil if that is not its default. The rest of the file stays.
 func (t *Tier) PlanProjectRename(old, name string) (*ConfigEdit, error) {
-	path, current, err := filepath.Join(t.root, configFile), "", error(nil)
+	path, current := filepath.Join(t.root, configFile), ""
 	if !t.global {
+		var err error
 		if path, err = workspaceFile(configRoot(t.root, t.set.Checkout), configFile); err != nil {
 			return nil, err
 		}

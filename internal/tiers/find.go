@@ -65,6 +65,9 @@ type Home struct {
 // Home returns the home that the tier was found with.
 func (t *Tier) Home() Home { return t.set.Home }
 
+// Set returns the tiers that it was found among.
+func (t *Tier) Set() *Set { return t.set }
+
 func (h Home) globalRoot() (string, error) {
 	dir := h.Base
 	// No shell expands a ~ that is set in a host's settings.

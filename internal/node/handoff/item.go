@@ -67,6 +67,9 @@ func iriOf(slug string) rdf.Term {
 	return node.IRI(string(Handoff), slug)
 }
 
+// ItemOf reads a node of the class Handoff.
+func ItemOf(n *node.Node, tier *tiers.Tier, now time.Time) Item { return newItem(n, tier, now) }
+
 func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 	item := Item{
 		Slug:        node.Slug(string(Handoff), n.IRI),

@@ -48,7 +48,7 @@ func (s Service) List(ctx context.Context, filter Filter) ([]Item, error) {
 }
 
 // Entitle gives items a title that is fit to show. One that was adopted, imported
-// or registered by an earlier release has it from its stored text.
+// or registered by an earlier release has it from its text.
 func (s Service) Entitle(ctx context.Context, items []Item) {
 	const opening = 4 << 10
 	for _, tier := range s.Tiers.Reading(s.Global) {
@@ -56,6 +56,9 @@ func (s Service) Entitle(ctx context.Context, items []Item) {
 			for i, item := range items {
 				if item.tier == tier && item.Title == "" {
 					text, _ := item.StoredText(ctx, tx)
+					if text == "" {
+						text, _ = item.ReadFile(s.Tiers)
+					}
 					items[i].Title = document.Parse(text[:min(len(text), opening)]).Title()
 				} else if item.tier == tier {
 					items[i].Title = secret.Hide(item.Title)
