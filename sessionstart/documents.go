@@ -22,7 +22,7 @@ const maxDocuments = 50 // that one tier's handoffs may have read
 func (c *composer) compareDocuments(loops []*loop, tier *tiers.Tier) {
 	tried := 0
 	for _, l := range loops {
-		if l.kind != &handoffKind || !isLocal(l.Doc) {
+		if l.kind != &handoffKind || l.Received || !isLocal(l.Doc) {
 			continue
 		}
 		if tried++; tried > maxDocuments {

@@ -55,6 +55,7 @@ type loop struct {
 	handoff.Item
 	kind   *kind
 	digest string // of a handoff's stored text
+	show   string // the command that prints one from another machine
 
 	nearness handoff.Nearness
 	yours    bool
@@ -63,7 +64,7 @@ type loop struct {
 }
 
 func (l *loop) texts() []*string {
-	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Head, &l.Agent, &l.Title, &l.NextStep}
+	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Head, &l.Agent, &l.Title, &l.NextStep, &l.Teammate, &l.show}
 }
 
 func (l *loop) times() []*time.Time {
@@ -97,6 +98,7 @@ func loopOf(row []string) *loop {
 		micros, _ := strconv.ParseInt(cell(row, 1+len(texts)+i), 10, 64) // written by row
 		*t = time.UnixMicro(micros)
 	}
+	l.Received = l.show != ""
 	return l
 }
 
@@ -114,6 +116,18 @@ func (l *loop) name() string {
 		return l.Title
 	}
 	return typed(l.Slug)
+}
+
+// showCommand prints the stored text of an item whose file is on another machine.
+func showCommand(item handoff.Item) string {
+	words := []string{"base", string(item.Kind), "show"}
+	if item.Tier == tiers.GlobalName {
+		words = append(words, "-g")
+	}
+	if strings.HasPrefix(item.Slug, "-") {
+		words = append(words, "--")
+	}
+	return strings.Join(append(words, typed(item.Slug)), " ")
 }
 
 func typed(word string) string { return plain.Inert(plain.Clip(plain.Quote(word), 2*nameChars)) }
@@ -141,7 +155,7 @@ func (l *loop) detail(set *tiers.Set, now time.Time) string {
 	add(", by %s", strings.TrimSuffix(l.Agent, "unknown"))
 	add(", %s)", plain.Age(l.CreatedAt, now)+" old, "+l.Tier)
 	add(" %s", path)
-	if l.Doc == "" || isLocal(l.Doc) && l.DocMissing() {
+	if add(" `%s`", l.show); !l.Received && (l.Doc == "" || isLocal(l.Doc) && l.DocMissing()) {
 		line.WriteString(" [missing]")
 	}
 	if ops.Slugify(l.Title) != ops.Slugify(l.Slug) && (l.NextStep == "" || !strings.HasSuffix(l.Title, l.NextStep)) {
@@ -164,7 +178,7 @@ func (l *loop) nameAndPath(set *tiers.Set) (name, path string) {
 	file := filepath.Base(l.Doc)
 	saysSlug := node.SameSlug(strings.TrimSuffix(file, filepath.Ext(file)), l.Slug)
 	switch {
-	case l.Doc == "", saysSlug && (files.Under(".base", l.Doc) || l.ShortSlug() != l.Slug):
+	case l.Doc == "", l.Received, saysSlug && (files.Under(".base", l.Doc) || l.ShortSlug() != l.Slug):
 		return l.name(), ""
 	case saysSlug && inside:
 		return typed(filepath.ToSlash(relative)), ""

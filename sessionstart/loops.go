@@ -58,7 +58,7 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 		}
 	}
 	s, vacant := stampOf(tier), false
-	key := "loops " + c.Now.Format("MST -0700") + c.here.Key() // a time stored without an offset is local
+	key := "loops " + c.Now.Format("MST -0700") + c.here.Key() + tier.LastAuthor() // a time stored without an offset is local
 	rows, err := c.brief.cache.rows(ctx, []*source{s}, question{key: key, read: func(txs []*graph.Tx) (table, error) {
 		if vacant = txs[0].Len() == 0 && s.stamp == ""; vacant {
 			return nil, nil
@@ -104,6 +104,9 @@ func (c *composer) loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx)
 			l.Title = document.Parse(text).Title()
 		}
 		l.CreatedAt, l.Title, l.NextStep, l.Agent = item.Created(), excerpt(l.Title, titleChars), excerpt(l.NextStep, stepChars), excerpt(l.Agent, titleChars)
+		if item.Received {
+			l.show = showCommand(item)
+		}
 		if !item.Deferred {
 			rows = append(rows, l.row())
 		}

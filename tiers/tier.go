@@ -34,5 +34,5 @@ func (t *Tier) View(ctx context.Context, fn func(*graph.Tx) error) error {
 // Update calls fn with a write transaction and commits it if fn returns nil.
 // It creates the store if there is none, adopting the original base's graph.nq.
 func (t *Tier) Update(ctx context.Context, fn func(*graph.Tx) error) error {
-	return t.inner().Update(ctx, fn)
+	return t.inner().UpdateAsIs(ctx, fn)
 }

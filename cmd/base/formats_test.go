@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -57,4 +59,38 @@ func gunzip(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+// The safety copy and the backups in testdata/format-1 were written by 0.1.0.
+func TestSafetyCopyAndBackupsOfTheFirstReleaseRestore(t *testing.T) {
+	fixture, err := filepath.Abs(filepath.Join("testdata", "format-1"))
+	home, parent := t.TempDir(), t.TempDir()
+	parent, linkErr := filepath.EvalSymlinks(parent)
+	root := filepath.Join(parent, "shop")
+	sum := sha256.Sum256([]byte(root))
+	copies := filepath.Join(home, ".base-gbl", "safety", fmt.Sprintf("shop-%x", sum[:8]))
+	if err := errors.Join(err, linkErr, os.CopyFS(root, os.DirFS(fixture)), os.CopyFS(copies, os.DirFS(filepath.Join(fixture, "safety")))); err != nil {
+		t.Fatal(err)
+	}
+	says := func(want, line string) {
+		t.Helper()
+		base := exec.Command("base", strings.Fields(line)...)
+		base.Dir, base.Env = root, []string{"HOME=" + home, "BASE_HOME=" + home}
+		if out, _ := base.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Fatalf("base %s said %.2000s", line, out)
+		}
+	}
+	says("vanished", "brief")
+	says("Restored 3 open loops and 3 files", "restore --safety-copy")
+	says("1 open handoff, 1 open fork, 1 due reminder", "brief")
+	says("Sell gift cards.", "fork show gifts")
+
+	says("has 2 nodes that this one lacks", "backup workspace.nq")
+	says("the other tier", "restore global.nq")
+	says("Restored", "restore -g global.nq")
+	says("Restored", "restore workspace.nq")
+	says("Queues are shared", "note list")
+	says("A private note", "note list")
+	says("archived", "handoff archive checkout")
+	says("Backed up", "backup workspace.nq")
 }

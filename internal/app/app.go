@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -48,7 +50,10 @@ type App struct {
 
 	warnings      []error
 	told          bool // the answer covers the config's problems and a vanished store
+	hearing       sync.Mutex
 	ledgerChanged bool
+	unpushed      []*tiers.Tier // written to, in a way that other machines should hear of
+	syncing       bool          // the request sends its own writes
 }
 
 // Open finds the caller's tiers. Normally it opens no store.
@@ -68,8 +73,13 @@ func Open(c Caller) (a *App, err error) {
 
 // heard notes what must follow a commit.
 func (a *App) heard(tier *tiers.Tier, c tiers.Change) {
+	a.hearing.Lock() // the brief reads, and so may adopt, both tiers at once
+	defer a.hearing.Unlock()
 	if tier == a.Tiers.Workspace && c.Touches("Task", "Plan") {
 		a.ledgerChanged = true
+	}
+	if !a.syncing && c.Travels() && !slices.Contains(a.unpushed, tier) {
+		a.unpushed = append(a.unpushed, tier)
 	}
 }
 
@@ -97,6 +107,7 @@ func (a *App) Close(ctx context.Context) []error {
 		a.Warn(mirror.Follow(context.WithoutCancel(ctx), a.Tiers))
 	}
 	a.Tiers.NoteUse() // its store may be new
+	a.pushWrites()
 	aboutTiers := a.Tiers.Warnings
 	if a.told {
 		aboutTiers = a.Tiers.Notices

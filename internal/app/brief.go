@@ -40,6 +40,10 @@ func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
 		}
 		a.Now = func() time.Time { return then }
 	}
+	for _, tier := range a.reading() {
+		tier.MergeMixed(ctx)
+		tier.RecheckAuthor(ctx)
+	}
 	b.Brief = a.compose(ctx, sessionstart.Options{SessionID: a.scope().SessionID(), Full: r.Full, Source: either(r.Untold, "clear", "")})
 	b.Whole = b.Text
 	if state, _ := a.packets().Look(ctx); state.Pending != nil { // the brief tells of a tier's fault
@@ -60,6 +64,7 @@ func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart
 // StartSession delivers the brief to a session that starts for some reason. Do
 // not close the App afterwards: a read that was given up may still hold a store.
 func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(text string) error) error {
+	a.catchUp(ctx)
 	me := a.join(ctx, p)
 	if p.DropsReply() {
 		a.Log.Debug().Msg("the host would drop the brief, so it waits for the first prompt")

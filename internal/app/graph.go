@@ -10,7 +10,6 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/app/answer"
 	"github.com/base/base/internal/text/plain"
-	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
 )
 
@@ -34,7 +33,11 @@ func (a *App) update(ctx context.Context, fn func(*graph.Tx) error) error {
 	if a.Store != "" {
 		return a.withStore(func(s *graph.Store) error { return s.Update(ctx, fn) })
 	}
-	return a.write(ctx, func(_ *tiers.Tier, tx *graph.Tx) error { return fn(tx) })
+	tier, err := a.Tiers.Writing(a.Global)
+	if err != nil {
+		return err
+	}
+	return tier.UpdateAsIs(ctx, fn)
 }
 
 func (a *App) withStore(fn func(*graph.Store) error) error {

@@ -59,6 +59,9 @@ func (a *App) Adopt(ctx context.Context) (s Said[[]tiers.Adoption], fault error)
 		for _, warning := range in.Warnings() {
 			a.Warn(errors.New(warning))
 		}
+		if in.Trusted > 0 {
+			s.say("No longer labelled as the repository's, but as your own: %s (%s tier)", either(in.Trusted == 1, "1 ruling or note", fmt.Sprint(in.Trusted, " rulings and notes")), in.Tier)
+		}
 		if in.Added+in.Updated+len(in.Kept) == 0 {
 			s.say("Nothing new in %s (%s tier)", in.File, in.Tier)
 			continue

@@ -62,8 +62,10 @@ func inBackground(args ...string) error {
 		return err
 	}
 	child := exec.Command(self, args...)
+	child.SysProcAttr = detached()
 	if err := child.Start(); err != nil {
 		return err
 	}
-	return child.Process.Release()
+	go func() { _ = child.Wait() }() // so that a server leaves no zombies
+	return nil
 }

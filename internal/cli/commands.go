@@ -15,7 +15,7 @@ type topic struct {
 // for each one under the headings of daily work.
 func topics() []topic {
 	return []topic{
-		{everyDay, slices.Concat(handoffCommands(), forkCommands(), reminderCommands(), noteCommands(), searchCommands(), briefCommands(), statusCommands())},
+		{everyDay, slices.Concat(handoffCommands(), forkCommands(), reminderCommands(), noteCommands(), searchCommands(), briefCommands(), statusCommands(), syncCommands())},
 		{together, slices.Concat(sessionCommands(), lockCommands())},
 		{"Setting up", slices.Concat(setupCommands(), demoCommands())},
 		{otherWays, slices.Concat(packetCommands(), planCommands(), taskCommands(), nexusCommands())},

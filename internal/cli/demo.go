@@ -26,11 +26,12 @@ type demoStep struct {
 	remark    string
 	doc, text string
 	args      []string
+	elsewhere bool // on the second machine
 }
 
 func demoSteps() []demoStep {
 	withDoc := func(remark, group, doc, text string) demoStep {
-		return demoStep{remark, doc, text, []string{group, "create", "--doc", doc}}
+		return demoStep{remark: remark, doc: doc, text: text, args: []string{group, "create", "--doc", doc}}
 	}
 	return []demoStep{
 		{remark: "Make a workspace.", args: []string{"scaffold"}},
@@ -47,6 +48,16 @@ func demoSteps() []demoStep {
 	}
 }
 
+func demoSyncSteps() []demoStep {
+	setUp := []string{"sync", "--to", "../../hub.git", "--manual"}
+	return []demoStep{
+		{remark: "Any git remote carries all of that to other machines.", args: setUp},
+		{remark: "On a second machine, with a home of its own:", args: []string{"scaffold"}, elsewhere: true},
+		{remark: "Without --manual, this is the last sync that you would type.", args: setUp, elsewhere: true},
+		{remark: "The work goes on there, from the stored text.", args: []string{"handoff", "show", "checkout"}, elsewhere: true},
+	}
+}
+
 func runDemo(c *call) (err error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -57,12 +68,21 @@ func runDemo(c *call) (err error) {
 		return plain.WithHint(err, "set TMPDIR to a folder that can be written")
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(root)) }()
-	home, shop := filepath.Join(root, "home"), filepath.Join(root, "shop")
-	if err := errors.Join(os.Mkdir(home, 0o700), os.Mkdir(shop, 0o700)); err != nil {
-		return err
+	steps := demoSteps()
+	hub := exec.CommandContext(c.ctx, "git", "init", "--quiet", "--bare", "hub.git")
+	if hub.Dir, hub.Env = root, demoEnvironment(root, self); hub.Run() == nil { // without git there is no sync to show
+		steps = append(steps, demoSyncSteps()...)
 	}
 	c.say("# All of this happens in %s, which is deleted afterwards.", root)
-	for _, step := range demoSteps() {
+	for _, step := range steps {
+		machine := filepath.Join(root, "laptop")
+		if step.elsewhere {
+			machine = filepath.Join(root, "desktop")
+		}
+		home, shop := filepath.Join(machine, "home"), filepath.Join(machine, "shop")
+		if err := errors.Join(os.MkdirAll(home, 0o700), os.MkdirAll(shop, 0o700)); err != nil {
+			return err
+		}
 		process := exec.CommandContext(c.ctx, self, step.args...)
 		process.Dir, process.Env = shop, demoEnvironment(home, self)
 		if err := c.runDemoStep(step, process); err != nil {

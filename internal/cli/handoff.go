@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -85,6 +86,8 @@ func listItems(c *call, kind handoff.Kind) error {
 		doc, until := item.Doc, ""
 		if item.Status != handoff.Archived && item.DocMissing() {
 			doc += " (missing)"
+		} else if item.Received {
+			doc += " (from " + cmp.Or(item.Teammate, "another machine") + ")"
 		}
 		if item.Status == handoff.Snoozed && !item.Deferred {
 			until = item.ResurfaceAt.Local().Format(time.DateOnly)

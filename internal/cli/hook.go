@@ -48,6 +48,10 @@ func hookCommands() []*command {
 			run:     subagentStopHook,
 		},
 		{
+			name: "hook sync", summary: "sync in the background, asking nothing", hidden: true,
+			run: func(c *call) error { return c.app.SyncInBackground(c.ctx) },
+		},
+		{
 			name: "hook finish-adoption", summary: "finish a first adoption that session start gave up on", hidden: true,
 			run: func(c *call) error { return c.app.FinishAdoption(c.ctx) },
 		},

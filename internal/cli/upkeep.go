@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -20,16 +19,17 @@ func upkeepCommands() []*command {
 		run:     runDoctor,
 	}, {
 		name: "backup", args: "FILE", summary: "save a tier as N-Quads with a checksum",
-		details: "Saves the workspace tier, or with -g the global one. A FILE that ends in .gz is\ncompressed, and - is stdout. An earlier backup of that name is replaced.",
+		details: "Saves the workspace tier, or with -g the global one. A FILE that ends in .gz is\ncompressed, and - is stdout. An earlier backup of the same store is replaced.",
 		example: "base backup shop.nq\nbase backup -g global.nq.gz",
-		flags:   flags(boolFlag("force", "replace FILE even if it is not a backup, or the tier is empty")),
+		flags:   flags(boolFlag("force", "replace FILE even if it is not a backup of this store")),
 		run:     backUp,
 	}, {
-		name: "restore", args: "[FILE]", summary: "replace a tier with a backup, or bring back a vanished store's open loops",
-		details: "With FILE (- is stdin), checks the backup, sets the old store aside in\n.base/set-aside/ and replaces it, even if it no longer opens.\nWith --safety-copy, adds the open loops and documents that were saved under the\nglobal home to the workspace, keeping whatever was written since.",
+		name: "restore", args: "[FILE]", summary: "replace a tier with a backup, or bring back a vanished store's items",
+		details: "With FILE (- is stdin), checks the backup, sets the old store aside in\n.base/set-aside/ and replaces it, even if it no longer opens.\nWith --safety-copy, adds the items and documents that were saved under the\nglobal home to the workspace, keeping whatever was written since.",
 		example: "base restore shop.nq\nbase restore --safety-copy",
 		flags: flags(
-			boolFlag("safety-copy", "restore the workspace's open loops from their safety copy"),
+			boolFlag("force", "restore FILE even if it is a backup of the other tier"),
+			boolFlag("safety-copy", "restore the workspace's items from their safety copy"),
 			boolFlag("dismiss", "with --safety-copy: restore nothing, and stop reporting the loss"),
 		),
 		run: restore,
@@ -108,18 +108,16 @@ func restore(c *call) error {
 	if err != nil {
 		return err
 	}
-	if f, ok := source.(io.Closer); ok {
-		defer func() { _ = f.Close() }()
-	}
-	return c.tell(c.app.Restore(c.ctx, c.arg(0), source))
+	defer func() { _ = source.Close() }()
+	return c.tell(c.app.Restore(c.ctx, c.arg(0), source, c.Bool("force")))
 }
 
-// openBackup holds stdin or a pipe in memory, since a backup is read twice.
-func (c *call) openBackup(name string) (io.ReadSeeker, error) {
-	const maxPipedBackup = 1 << 30
-	if info, err := os.Stat(name); name != "-" && (err != nil || info.Mode()&os.ModeNamedPipe == 0) {
-		return files.Open(name)
+// openBackup takes stdin and a pipe as well as a file.
+func (c *call) openBackup(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(c.stdin), nil
+	} else if info, err := os.Stat(name); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		return os.Open(name)
 	}
-	data, err := c.readInput(name, maxPipedBackup)
-	return bytes.NewReader(data), err
+	return files.Open(name)
 }

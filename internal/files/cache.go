@@ -1,9 +1,11 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Cache is a private folder, which git ignores, of files whose loss costs little.
@@ -70,4 +72,18 @@ func (c Cache) Write(name string, data []byte) error {
 	}
 	Sweep(c.Path(""), false)
 	return WriteCache(c.Path(name), data)
+}
+
+// Clear removes all that it holds, but for the files and folders of some names.
+func (c Cache) Clear(except ...string) (err error) {
+	if !c.Exists() {
+		return nil
+	}
+	entries, err := os.ReadDir(c.Path(""))
+	for _, entry := range entries {
+		if name := entry.Name(); name != ".gitignore" && !slices.Contains(except, name) {
+			err = errors.Join(err, os.RemoveAll(c.Path(name)))
+		}
+	}
+	return err
 }

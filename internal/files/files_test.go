@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -86,5 +87,24 @@ func TestWriteClearsAwayAKilledWritersDraft(t *testing.T) {
 		Write(filepath.Join(dir, "HANDOFF.md"), nil, 0o666))
 	if err != nil || IsRegular(old) || !IsRegular(fresh) {
 		t.Errorf("old draft kept: %t, fresh draft kept: %t, %v", IsRegular(old), IsRegular(fresh), err)
+	}
+}
+
+func TestAStreamsDraftIsHiddenFromGit(t *testing.T) {
+	dir := t.TempDir()
+	if err := exec.Command("git", "init", "-q", dir).Run(); err != nil {
+		t.Skip("needs git")
+	}
+	err := WriteFunc(filepath.Join(dir, "backup.nq"), 0o600, func(w io.Writer) error {
+		if _, err := w.Write(make([]byte, 1<<20)); err != nil {
+			return err
+		}
+		if addable, err := exec.Command("git", "-C", dir, "status", "--porcelain").Output(); len(addable) > 0 || err != nil {
+			t.Errorf("a kill now would leave %s (%v)", addable, err)
+		}
+		return nil
+	})
+	if left, _ := os.ReadDir(dir); err != nil || len(left) != 2 {
+		t.Errorf("left %v, %v", left, err)
 	}
 }

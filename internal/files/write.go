@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -17,12 +18,13 @@ import (
 // symbolic link stays a link and an existing file keeps its mode; a new one
 // gets perm, less the umask. After an error or a kill the old content is intact.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return WriteFunc(path, perm, content(data))
+	return draft{perm: perm, fill: content(data), synced: true}.replace(path)
 }
 
-// WriteFunc is [Write] for content that fill produces as a stream.
+// WriteFunc is [Write] for content that fill produces as a stream. That takes
+// time, so its draft is in a folder that git ignores, where a kill leaves it.
 func WriteFunc(path string, perm fs.FileMode, fill func(io.Writer) error) error {
-	return draft{perm: perm, fill: fill, synced: true}.replace(path)
+	return draft{perm: perm, fill: fill, synced: true, hidden: true}.replace(path)
 }
 
 // WriteCache is [Write] for a private file whose loss in a power cut costs
@@ -50,6 +52,7 @@ type draft struct {
 	perm      fs.FileMode
 	exactPerm bool // whatever the umask
 	synced    bool
+	hidden    bool // from git
 	fill      func(io.Writer) error
 }
 
@@ -76,7 +79,15 @@ func (d draft) replace(path string) error {
 func (d draft) publish(path string, move func(from, to string) error) error {
 	dir := filepath.Dir(path)
 	temporary := filepath.Join(dir, draftPrefix+rand.Text())
-	err := d.write(temporary)
+	var err error
+	if d.hidden {
+		defer func(folder string) { _ = os.RemoveAll(folder) }(temporary)
+		err = blame(path, temporary, hide(temporary))
+		temporary = filepath.Join(temporary, "draft")
+	}
+	if err == nil {
+		err = d.write(temporary)
+	}
 	if err == nil {
 		err = move(temporary, path)
 	}
@@ -89,6 +100,16 @@ func (d draft) publish(path string, move func(from, to string) error) error {
 		Sweep(dir, false)
 	}
 	return nil
+}
+
+// hide makes a folder whose content git ignores. The rule is written whole under a name
+// that git never adds, so that even a kill here leaves nothing for it.
+func hide(folder string) error {
+	rule := filepath.Join(folder, ".git")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return cmp.Or(os.WriteFile(rule, []byte("*\n"), 0o600), os.Rename(rule, rule+"ignore"))
 }
 
 func (d draft) write(path string) error {
@@ -162,7 +183,7 @@ func Sweep(dir string, locked bool) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && (locked || time.Since(info.ModTime()) > abandonedAfter) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

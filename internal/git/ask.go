@@ -133,13 +133,17 @@ func (r *Repo) Remote(ctx context.Context) (string, error) {
 	return publicURL(url), err
 }
 
-// publicURL avoids net/url, which rejects the unescaped passwords that git accepts.
 func publicURL(url string) string {
+	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(WithoutCredentials(url), "/"), ".git"), "/")
+}
+
+// WithoutCredentials avoids net/url, which rejects the unescaped passwords that git accepts.
+func WithoutCredentials(url string) string {
 	if scheme, rest, ok := strings.Cut(url, "://"); ok && scheme != "file" {
 		rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
 		url = scheme + "://" + rest
 	}
-	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), "/")
+	return url
 }
 
 // Tracks reports whether git can tell that a file, or any in a folder, is in the index.
@@ -147,4 +151,23 @@ func (r *Repo) Tracks(ctx context.Context, path string) bool {
 	relative, _ := files.Within(r.Root, path)
 	out, _ := r.line(ctx, "ls-files", "--cached", "--", "./"+filepath.ToSlash(relative))
 	return out != ""
+}
+
+// RemoteURL returns where a remote of that name is pushed to, or "" if there is none.
+func (r *Repo) RemoteURL(ctx context.Context, name string) string {
+	for _, key := range []string{"pushurl", "url"} {
+		if url, _ := r.line(ctx, "config", "--get", "remote."+name+"."+key); url != "" {
+			return url
+		}
+	}
+	return ""
+}
+
+// IsRefName reports whether git allows a full name for a ref.
+func IsRefName(ctx context.Context, dir, name string) (bool, error) {
+	_, err := (&Repo{Root: dir}).line(ctx, "check-ref-format", name)
+	if errors.Is(err, errNo) {
+		return false, nil
+	}
+	return err == nil, err
 }

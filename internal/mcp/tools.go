@@ -69,6 +69,9 @@ func tools() []tool {
 		text("nexus_report", "Sum up stopped work, questions and recent reports.", overnight),
 		change("nexus_resolve", "Close a report.", A.ResolveReport),
 
+		change("sync", "Exchange items with the user's other machines now.", A.Sync),
+		change("forget", "Remove items of any kind for good, on every machine.", A.Forget).destructive(),
+
 		text("query", "Run a read-only SPARQL query. Classes: ops:Handoff (forks too, by ops:kind), ops:Reminder, ops:Note, ops:Task, ops:Ruling.", runQuery),
 	}, itemTools(handoff.Handoff), itemTools(handoff.Fork))
 }

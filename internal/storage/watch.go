@@ -6,7 +6,12 @@ import "slices"
 // it returns gives those so far, in rising order. Some may have ended up as they were.
 func (tx *Tx) WatchSubjects() func() []ID {
 	var subjects []ID
+	tx.flush()
+	earlier := tx.onEdit
 	tx.onEdit = func(spog sortedKeys) {
+		if earlier != nil {
+			earlier(spog)
+		}
 		for i, previous := 0, ID(0); i < spog.count; i++ {
 			if subject := spog.at(i)[0]; subject != previous {
 				subjects, previous = append(subjects, subject), subject

@@ -8,11 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers/adopt"
+	"github.com/base/base/internal/tiers/item"
 )
 
 // Adoption is what was taken in from the original's graph.nq. A node is all the
@@ -25,6 +28,7 @@ type Adoption struct {
 	Updated  int      `json:"updated"`  // nodes that changed in the file alone
 	Kept     []string `json:"kept"`     // IRIs of nodes that changed on both sides; the store's version stays
 	Archived []string `json:"archived"` // slugs of handoffs that gave way to a newer one
+	Trusted  int      `json:"trusted"`  // rulings and notes that are no longer marked as a repository's
 	BadLines int      `json:"badLines"` // lines that were skipped
 	Examples []string `json:"examples"` // what is wrong with the first few of those
 }
@@ -33,7 +37,7 @@ type Adoption struct {
 func (a Adoption) Warnings() []string {
 	var lines []string
 	if a.BadLines > 0 {
-		lines = append(lines, fmt.Sprintf("skipped %s in %s (%s); mend the file, then run `base adopt`",
+		lines = append(lines, fmt.Sprintf("skipped %s in %s (%s); correct the file, then run `base adopt`",
 			plain.Count(a.BadLines, "bad line"), a.File, strings.Join(a.Examples, "; ")))
 	}
 	if n := len(a.Archived); n > 0 {
@@ -76,8 +80,11 @@ func (t *Tier) Adopt(ctx context.Context) (Adoption, error) {
 		return Adoption{}, &fs.PathError{Op: "adopt", Path: t.originalPath(), Err: fs.ErrNotExist}
 	}
 	var adoption Adoption
-	err := t.update(ctx, func(tx *graph.Tx) (err error) {
-		adoption, err = t.adoptInto(ctx, tx)
+	settling := t.Settling(ctx)
+	err := t.merge(ctx, func(tx *graph.Tx) (err error) {
+		if adoption, err = t.adoptInto(ctx, tx, settling); err == nil {
+			adoption.Trusted, err = adopt.Unmark(tx)
+		}
 		return err
 	})
 	return adoption, err
@@ -95,8 +102,21 @@ func (t *Tier) Unadopted(ctx context.Context) (nodes int, err error) {
 	return nodes, err
 }
 
-func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx) (Adoption, error) {
-	r, err := t.original().Adopt(ctx, tx, t.set.Now())
+// adoptUnasked is the first adoption, of a file that may be a stranger's.
+func (t *Tier) adoptUnasked(ctx context.Context, tx *graph.Tx) (Adoption, error) {
+	adoption, err := t.adoptInto(ctx, tx, item.Settling{Now: t.set.Now()})
+	if err != nil || t.global {
+		return adoption, err
+	}
+	return adoption, adopt.Mark(tx, func() bool {
+		path, _ := files.Resolve(t.originalPath())
+		repo := git.Find(filepath.Dir(path))
+		return repo != nil && repo.Tracks(ctx, path)
+	})
+}
+
+func (t *Tier) adoptInto(ctx context.Context, tx *graph.Tx, settling item.Settling) (Adoption, error) {
+	r, err := t.original().Adopt(ctx, tx, settling)
 	if err != nil {
 		return Adoption{}, plain.WithHint(fmt.Errorf("cannot adopt %s: %w", t.originalPath(), err),
 			"make that file readable, or move it away to start without it")
@@ -131,9 +151,9 @@ func (t *Tier) adoptIfNeeded(ctx context.Context) error {
 		return nil
 	}
 	var adoption Adoption
-	err := t.update(ctx, func(tx *graph.Tx) (err error) {
+	err := t.merge(ctx, func(tx *graph.Tx) (err error) {
 		if tx.Revision() == "" {
-			adoption, err = t.adoptInto(ctx, tx)
+			adoption, err = t.adoptUnasked(ctx, tx)
 		}
 		return err
 	})
@@ -151,6 +171,9 @@ func (t *Tier) report(adoption Adoption) {
 
 // storeToRead returns the tier's store, or graph.nq in memory where no store can be made.
 func (t *Tier) storeToRead(ctx context.Context) (*graph.Store, error) {
+	briefly, cancel := context.WithTimeout(ctx, time.Second) // a reader does not wait out a long write
+	defer cancel()
+	t.MergeMixed(briefly)
 	err := t.adoptIfNeeded(ctx)
 	switch {
 	case err == nil:
@@ -165,7 +188,7 @@ func (t *Tier) storeToRead(ctx context.Context) (*graph.Store, error) {
 	}
 	store := graph.InMemory()
 	err = store.Update(ctx, func(tx *graph.Tx) error {
-		adoption, err := t.adoptInto(ctx, tx)
+		adoption, err := t.adoptUnasked(ctx, tx)
 		t.report(adoption)
 		return err
 	})

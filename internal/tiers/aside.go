@@ -2,9 +2,8 @@ package tiers
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -39,13 +38,26 @@ func (t *Tier) SetAside(reason, name string, text []byte) (string, error) {
 
 // asidePath returns an unused path in a folder that git ignores.
 func (t *Tier) asidePath(reason string) (string, error) {
-	dir, err := t.own(asideFolder)
-	if err != nil {
-		return "", err
+	dir, err := t.ignoredFolder(asideFolder)
+	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), err
+}
+
+// ignoredFolder returns one of the tier's own folders, having made it so that git ignores it.
+func (t *Tier) ignoredFolder(name string) (string, error) {
+	dir, err := t.own(name)
+	if ignore := filepath.Join(dir, ".gitignore"); err == nil && !files.IsRegular(ignore) {
+		err = t.explainWrite(files.WriteCache(ignore, []byte("*\n")))
 	}
-	err = files.Create(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", t.explainWrite(err)
+	return dir, err
+}
+
+// SetAsideFiles returns the texts that [Tier.SetAside] has saved under a name.
+func (t *Tier) SetAsideFiles(name string) (paths []string) {
+	folders, _ := os.ReadDir(filepath.Join(t.Dir(), asideFolder))
+	for _, folder := range folders {
+		if path := filepath.Join(t.Dir(), asideFolder, folder.Name(), name); files.IsRegular(path) {
+			paths = append(paths, path)
+		}
 	}
-	return filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-before-"+reason), nil
+	return paths
 }

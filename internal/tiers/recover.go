@@ -1,7 +1,7 @@
 package tiers
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,13 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/text/secret"
+	"github.com/base/base/internal/tiers/adopt"
 	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/merge"
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/internal/tiers/safety"
 )
@@ -23,14 +25,17 @@ import (
 // Recovery is what came back from a safety copy.
 type Recovery struct {
 	Root      string   `json:"root"`
-	Restored  []string `json:"restored"`  // slugs of loops
-	Archived  []string `json:"archived"`  // slugs of handoffs that gave way to a newer one
-	Documents []string `json:"documents"` // files that were written back
+	Restored  []string `json:"restored"`            // slugs of open loops
+	Others    int      `json:"others"`              // how many other items
+	Unsaved   int      `json:"unsaved"`             // quads that the store had outside its items, and still lacks
+	LoopsOnly bool     `json:"loopsOnly,omitempty"` // the copy was made by 0.1.0
+	Archived  []string `json:"archived"`            // slugs of handoffs that gave way to a newer one
+	Documents []string `json:"documents"`           // files that were written back
 }
 
-// RestoreSafetyCopy merges the open loops of a vanished store into the
+// RestoreSafetyCopy merges the items of a vanished store into the
 // workspace, and writes back their missing documents. What was written since
-// the loss is kept. With no loss to mend, it takes the copies that
+// the loss is kept. With no loss to repair, it takes the copies that
 // [Tier.Restore] and [Set.DismissSafetyCopy] set aside.
 func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
 	t, copies := s.nearestCopies(safety.Keeper.Lost)
@@ -53,7 +58,7 @@ func (s *Set) RestoreSafetyCopy(ctx context.Context) (Recovery, error) {
 // recoverFrom writes the files first, so that no loop comes back without its
 // own. It then removes the copies, but keeps any that it could not take whole.
 func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery, error) {
-	r := Recovery{Root: t.root, Restored: []string{}, Documents: []string{}}
+	r := Recovery{Root: t.root, Restored: []string{}, Archived: []string{}, Documents: []string{}}
 	var saved [][]ops.Node
 	var problems []error
 	for i, c := range copies {
@@ -61,6 +66,7 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 			c, _ = c.Detach() // or the write below would move it; where that fails, so does the write's save
 			copies[i] = c
 		}
+		r.LoopsOnly = r.LoopsOnly || c.LoopsOnly()
 		nodes, loopsErr := c.Items(ctx)
 		found, filesErr := c.Files(nodes)
 		saved, problems = append(saved, nodes), append(problems, loopsErr, filesErr)
@@ -71,8 +77,14 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 			}
 		}
 	}
+	settling := t.Settling(ctx)
 	err := t.clearingTheWay(func() error {
-		return t.Update(ctx, func(tx *graph.Tx) error { return r.merge(tx, saved, t.set.Now()) })
+		if err := t.prepare(ctx); err != nil {
+			return err
+		}
+		return t.merge(ctx, func(tx *graph.Tx) error {
+			return cmp.Or(r.merge(tx, saved, settling), r.countUnsaved(tx, copies, saved))
+		})
 	})
 	if err != nil {
 		return Recovery{}, err
@@ -83,7 +95,7 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 		retire = safety.Copy.SetAside
 	}
 	if t.CatchUpSafetyCopy(ctx) != nil || each(slices.DeleteFunc(copies, t.isCurrent), retire) != nil {
-		t.set.Notice("the loops are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
+		t.set.Notice("the items are back, but %s could not be updated; run `base restore --safety-copy` again where it is writable", t.set.safetyHome())
 	}
 	return r, nil
 }
@@ -92,24 +104,55 @@ func (t *Tier) isCurrent(c safety.Copy) bool {
 	return slices.ContainsFunc(t.keeper().Current(), func(current safety.Copy) bool { return current.Dir == c.Dir })
 }
 
-func (r *Recovery) merge(tx *graph.Tx, saved [][]ops.Node, now time.Time) error {
-	restored := make(map[rdf.Term]bool)
+// merge takes in each copy. Work done since the loss stays: if it took a lost
+// item's slug for something else, the lost one gets a suffix.
+func (r *Recovery) merge(tx *graph.Tx, saved [][]ops.Node, settling item.Settling) error {
+	untouched, err := adopt.Untouched(tx)
+	if err != nil {
+		return err
+	}
+	replaces := func(ours, saved ops.Node) bool {
+		stale, _ := item.Change{Before: ours, After: saved}.Difference()
+		// A graph.nq that outlived the store is adopted again, which is not new work.
+		adopted := untouched(ours) && ops.Caseless(item.Project(ours)) == ops.Caseless(item.Project(saved)) &&
+			(saved.Text(item.VersionsProperty) != "" || !saved.Latest("updatedAt").Before(ours.Latest("updatedAt")))
+		return adopted || len(stale) == 0 // or a repair has left part of it
+	}
+	restored := map[rdf.Term]ops.Node{}
 	for _, nodes := range saved {
-		plan, err := safety.PlanMerge(tx, nodes)
-		if err == nil {
-			err = plan.Apply(tx)
-		}
+		report, err := merge.Into(tx, merge.Source{Nodes: nodes, Suffix: "-restored", Replaces: replaces, Settling: settling})
 		if err != nil {
 			return err
 		}
-		for _, node := range plan.Nodes {
-			if !restored[node.IRI] && item.IsOpen(node) {
-				restored[node.IRI], r.Restored = true, append(r.Restored, node.Slug())
+		for _, c := range report.Changes {
+			if item.Is(c.After) && !item.IsRemoval(c.After.IRI) && !item.SameContent(c.Before, c.After) {
+				restored[c.After.IRI] = c.After
 			}
 		}
+		r.Archived = append(r.Archived, item.Slugs(report.Settled)...)
 	}
-	archived, err := item.Settle(tx, now, restored)
-	r.Archived = item.Slugs(archived)
+	for _, n := range restored {
+		if item.IsOpen(n) {
+			r.Restored = append(r.Restored, n.Slug())
+		}
+	}
+	slices.Sort(r.Restored)
+	r.Others = len(restored) - len(r.Restored)
+	return nil
+}
+
+func (r *Recovery) countUnsaved(tx *graph.Tx, copies []safety.Copy, saved [][]ops.Node) error {
+	outside := func(quads int, items []ops.Node) int {
+		for _, n := range items {
+			quads -= len(n.Quads)
+		}
+		return quads
+	}
+	items, err := item.All(tx)
+	_, quads := item.Census(tx)
+	for i, c := range copies {
+		r.Unsaved = max(r.Unsaved, outside(c.Quads(), saved[i])-outside(quads, items))
+	}
 	return err
 }
 
@@ -126,7 +169,7 @@ func (t *Tier) restoreFile(file safety.File, lastCopy bool) (written bool, err e
 	case errors.Is(err, fs.ErrNotExist):
 		err = files.Create(path, file.Text, 0o666)
 		return err == nil, err
-	case !lastCopy, err == nil && bytes.Equal(present, file.Text):
+	case !lastCopy, err == nil && secret.Hide(string(present)) == secret.Hide(string(file.Text)):
 		return false, nil
 	case file.Path == t.keeper().Config && string(present) == projectLine(t.root)+configGuide:
 		err = files.Write(path, file.Text, 0o666)

@@ -13,7 +13,7 @@ import (
 	"github.com/base/base/internal/tiers/safety"
 )
 
-// Loss is a workspace store that has vanished or been replaced while it held open loops.
+// Loss is a workspace store that has vanished or been replaced while it held items.
 type Loss struct {
 	Root     string    // the workspace's root; its .base folder may be gone too
 	CopiedAt time.Time // when its safety copy last changed
@@ -22,7 +22,7 @@ type Loss struct {
 // String says what happened and what to run.
 func (l *Loss) String() string {
 	return fmt.Sprintf("The workspace store in %s has vanished, or another has taken its place (git clean -fdx and git stash -a do that). "+
-		"Its open loops and their documents were saved on %s: run `base restore --safety-copy` to bring them back.",
+		"Its open loops, other items and documents were saved on %s: run `base restore --safety-copy` to bring them back.",
 		plain.Line(filepath.Join(l.Root, tierFolder)), l.CopiedAt.Format("2006-01-02 15:04"))
 }
 
@@ -41,6 +41,7 @@ func (t *Tier) safetyTurn(ctx context.Context, revision string) (*safety.Turn, e
 	if t.global {
 		return nil, nil
 	}
+	_, _ = t.ensureToken() // without one, only a move goes unnoticed
 	return t.keeper().Turn(context.WithoutCancel(ctx), revision)
 }
 
@@ -55,7 +56,7 @@ func (t *Tier) RenewSafetyCopy(ctx context.Context) error {
 		return err
 	}
 	defer turn.End()
-	return store.View(turn.Rewrite)
+	return store.View(func(tx *graph.Tx) error { return turn.CatchUp(ctx, tx) })
 }
 
 // CatchUpSafetyCopy renews the copy if a write could not save, as in a sandbox,
@@ -88,6 +89,7 @@ func (s *Set) nearestCopies(list func(safety.Keeper) []safety.Copy) (*Tier, []sa
 		if t == nil || t.root != root {
 			t = &Tier{set: s, root: root, namespace: s.Config.namespace}
 		}
+		t.token() // for the copies of one that has moved
 		if copies := list(t.keeper()); len(copies) > 0 {
 			return t, copies
 		}

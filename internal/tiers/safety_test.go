@@ -117,13 +117,13 @@ func TestRestoreLeavesNewerLoopsInTheSafetyCopy(t *testing.T) {
 		whole + whole:                             backup.ErrDamaged,
 		"":                                        backup.ErrNotBackup,
 	} {
-		if _, err := tier.Restore(t.Context(), strings.NewReader(text)); !errors.Is(err, want) {
+		if _, err := tier.Restore(t.Context(), strings.NewReader(text), false); !errors.Is(err, want) {
 			t.Errorf("%v, want %v", err, want)
 		}
 	}
 	wantOpen(t, tier, "a f later")
 
-	r, err := tier.Restore(t.Context(), strings.NewReader("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n")))
+	r, err := tier.Restore(t.Context(), strings.NewReader("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n")), false)
 	if err != nil || len(r.Loops) != 1 || tier.set.Vanished() != nil {
 		t.Errorf("%+v, %v", r, err)
 	}
@@ -138,7 +138,7 @@ func TestNoRestoreHidesAnEarlierOnesLoops(t *testing.T) {
 	must(t, err)
 	for i, slug := range []string{"first", "second"} {
 		put(t, tier, slug, "kind=fork")
-		if r, err := tier.Restore(t.Context(), bytes.NewReader(saved.Bytes())); err != nil || len(r.Loops) != i+1 {
+		if r, err := tier.Restore(t.Context(), bytes.NewReader(saved.Bytes()), false); err != nil || len(r.Loops) != i+1 {
 			t.Errorf("%+v, %v", r, err)
 		}
 	}
@@ -212,7 +212,7 @@ func TestRestoringClearsWhatHasTheStoresPlace(t *testing.T) {
 		must(t, os.RemoveAll("shop/.base/store"))
 		write(t, junk, "junk")
 		tier := find(t, "shop").Workspace
-		_, err = tier.Restore(t.Context(), bytes.NewReader(saved.Bytes()))
+		_, err = tier.Restore(t.Context(), bytes.NewReader(saved.Bytes()), false)
 		must(t, err)
 		wantOpen(t, tier, "a f")
 	}

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -20,6 +22,8 @@ type Tier struct {
 	global     bool
 	namespace  string // the one that the original's graph.nq is written in
 	handoffDir string
+
+	lastUser atomic.Pointer[git.User]
 
 	mu      sync.Mutex
 	onDisk  *graph.Store

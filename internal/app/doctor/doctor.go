@@ -62,6 +62,9 @@ func failed(status Status, check string, err error, nextStep string) Finding {
 // Examine checks everything. It fails only when ctx ends.
 func Examine(ctx context.Context, set *tiers.Set, o Options) (Report, error) {
 	var findings []Finding
+	for _, tier := range set.Reading(o.GlobalOnly) {
+		tier.MergeMixed(ctx)
+	}
 	if loss := set.Vanished(); loss != nil && !o.GlobalOnly {
 		finding := vanished(ctx, set, loss, o.Repair)
 		finding.Tier = tiers.WorkspaceName
@@ -80,14 +83,18 @@ func vanished(ctx context.Context, set *tiers.Set, loss *tiers.Loss, repair bool
 	const check, nextStep = "safety-copy", "run `base restore --safety-copy`, or add --dismiss if you removed it on purpose"
 	what := "the store in " + loss.Root + " has vanished or been replaced"
 	if !repair {
-		return Finding{Status: Fault, Check: check, NextStep: nextStep, Message: what + "; its open loops were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
+		return Finding{Status: Fault, Check: check, NextStep: nextStep, Message: what + "; its items were saved on " + loss.CopiedAt.Format("2006-01-02 15:04")}
 	}
 	r, err := set.RestoreSafetyCopy(ctx)
 	if err != nil {
 		return failed(Fault, check, fmt.Errorf("%s, and cannot be restored: %w", what, err), nextStep)
 	}
-	return Finding{Status: Repaired, Check: check, Message: fmt.Sprintf("restored %s and %s to %s",
-		plain.Count(len(r.Restored), "open loop"), plain.Count(len(r.Documents), "file"), r.Root)}
+	unsaved := ""
+	if r.Unsaved > 0 {
+		unsaved = "; still lost: " + plain.Count(r.Unsaved, "quad") + " that the safety copy does not hold, such as imported RDF"
+	}
+	return Finding{Status: Repaired, Check: check, Message: fmt.Sprintf("restored %s, %s and %s to %s%s",
+		plain.Count(len(r.Restored), "open loop"), plain.Count(r.Others, "other item"), plain.Count(len(r.Documents), "file"), r.Root, unsaved)}
 }
 
 func config(set *tiers.Set) []Finding {

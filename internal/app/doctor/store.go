@@ -25,8 +25,13 @@ func ExamineStore(ctx context.Context, dir string, o Options) (Report, error) {
 	var findings []Finding
 	if err = store.Check(ctx); errors.Is(err, graph.ErrDamaged) && o.Repair {
 		r := tiers.Replacement{SetAside: dir + o.Now.UTC().Format("-20060102T150405.000000Z") + "-before-repair"}
+		had := -1
+		_ = store.View(func(tx *graph.Tx) error { had = tx.Len(); return nil }) // the count may be among the damage
 		if r.Quads, err = store.Repair(ctx, r.SetAside); err == nil {
-			findings, err = append(findings, rebuilt(r)), store.Check(ctx)
+			if r.Lost = -1; had >= 0 {
+				r.Lost = max(had-r.Quads, 0)
+			}
+			findings, err = rebuilt(r), store.Check(ctx)
 		}
 	}
 	quads := 0
@@ -52,10 +57,19 @@ func storeFinding(dir string, quads int, err error, nextStep string) Finding {
 	return Finding{Status: OK, Check: "store", Message: fmt.Sprintf("%s in %s; checksums hold and the indexes agree", plain.Count(quads, "quad"), dir)}
 }
 
-func rebuilt(r tiers.Replacement) Finding {
+func rebuilt(r tiers.Replacement) []Finding {
 	message := "rebuilt from the " + plain.Count(r.Quads, "quad") + " that could be read"
-	if len(r.Loops) > 0 {
-		message += ", and " + plain.Count(len(r.Loops), "open loop") + " from the safety copy"
+	if len(r.Loops)+r.Others > 0 {
+		message += ", and " + plain.Count(len(r.Loops), "open loop") + " and " + plain.Count(r.Others, "other item") + " from the safety copy"
 	}
-	return Finding{Status: Repaired, Check: "store", Message: message + "; the damaged store is kept in " + r.SetAside}
+	findings := []Finding{{Status: Repaired, Check: "store", Message: message + "; the damaged store is kept in " + r.SetAside}}
+	lost := Finding{Status: Warning, Check: "lost", NextStep: "restore a backup, or import the RDF again"}
+	if r.Lost > 0 {
+		lost.Message = "still lost: " + plain.Count(r.Lost, "quad") + " that could not be read, and that no safety copy holds"
+	} else if r.Lost < 0 {
+		lost.Message = "some quads may be lost: the damage hides how many the store had"
+	} else {
+		return findings
+	}
+	return append(findings, lost)
 }

@@ -27,9 +27,11 @@ func (e examination) run(ctx context.Context) []Finding {
 		return findings
 	}
 	var open, surplus []ops.Node
+	e.tier.RecheckAuthor(ctx)
+	settling := item.Settling{Now: e.Now, User: e.tier.LastAuthor()}
 	err := e.tier.View(ctx, func(tx *graph.Tx) (err error) {
 		if open, err = item.Open(tx); err == nil {
-			surplus, err = item.Surplus(tx, nil)
+			surplus, err = settling.Surplus(tx)
 		}
 		return err
 	})
@@ -37,13 +39,15 @@ func (e examination) run(ctx context.Context) []Finding {
 		return append(findings, failed(Fault, "store", err, ""))
 	}
 	if len(open) > 0 {
-		findings = append(findings, e.oneOpenHandoff(ctx, surplus), e.documents(open))
+		findings = append(findings, e.oneOpenHandoff(ctx, settling, surplus), e.documents(open))
 	}
+	e.tier.FinishForgetting(ctx)
+	findings = append(findings, e.sync()...)
 	if err := e.tier.RenewSafetyCopy(ctx); err != nil {
 		findings = append(findings, failed(Warning, "safety-copy", fmt.Errorf("it cannot be kept up to date: %w", err), "make the global home writable"))
 	}
 	for _, dir := range e.tier.Displaced() {
-		findings = append(findings, Finding{Status: Warning, Check: "displaced", Message: "another store was mixed in with this one, and is kept in " + dir,
+		findings = append(findings, Finding{Status: Warning, Check: "displaced", Message: "another store was mixed in with this one and could not be merged; it is kept in " + dir,
 			NextStep: "`" + plain.Command("base", "--store", dir, "export") + "` prints what it holds; delete the folder when you no longer need it"})
 	}
 	if nodes, err := e.tier.Unadopted(ctx); err != nil {
@@ -70,7 +74,7 @@ func (e examination) store(ctx context.Context) []Finding {
 	if errors.Is(err, graph.ErrDamaged) && e.Repair {
 		var r tiers.Replacement
 		if r, err = e.tier.Repair(ctx); err == nil {
-			findings = append(findings, rebuilt(r))
+			findings = append(findings, rebuilt(r)...)
 			err = e.tier.Check(ctx)
 		}
 		nextStep = "run " + e.command("restore FILE") + " with a backup"
@@ -87,7 +91,7 @@ func (e examination) store(ctx context.Context) []Finding {
 	return append(findings, finding)
 }
 
-func (e examination) oneOpenHandoff(ctx context.Context, surplus []ops.Node) Finding {
+func (e examination) oneOpenHandoff(ctx context.Context, settling item.Settling, surplus []ops.Node) Finding {
 	const check = "handoffs"
 	if len(surplus) == 0 {
 		return Finding{Status: OK, Check: check, Message: "no project has two open handoffs in one lane"}
@@ -102,7 +106,7 @@ func (e examination) oneOpenHandoff(ctx context.Context, surplus []ops.Node) Fin
 	kept, err := e.tier.KeepCopy(ctx, "repair")
 	if err == nil {
 		err = e.tier.Update(ctx, func(tx *graph.Tx) (err error) {
-			surplus, err = item.Settle(tx, e.Now, nil)
+			surplus, err = settling.Settle(tx)
 			return err
 		})
 	}
@@ -117,7 +121,7 @@ func withProject(n ops.Node) string { return fmt.Sprintf("%s (project %s)", n.Sl
 func (e examination) documents(open []ops.Node) Finding {
 	var missing []ops.Node
 	for _, n := range open {
-		if !n.IsA("Reminder") && !files.IsRegular(e.tier.Absolute(n.Text("handoffDoc"))) {
+		if !n.IsA("Reminder") && n.Text(item.Received) == "" && !files.IsRegular(e.tier.Absolute(n.Text("handoffDoc"))) {
 			missing = append(missing, n)
 		}
 	}
@@ -144,4 +148,28 @@ func someOf(nodes []ops.Node, describe func(ops.Node) string) string {
 		parts = append(parts, fmt.Sprintf("and %d more", rest))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// sync asks nothing of the remote: it reports how the last tries went.
+func (e examination) sync() []Finding {
+	const check, persistent = "sync", 3
+	link := e.tier.Link()
+	settings, err := link.Settings()
+	if err != nil {
+		return []Finding{failed(Fault, check, err, "")}
+	} else if settings == nil {
+		return nil
+	}
+	status, with := link.Status(), settings.Shown()
+	if status.Failures == 0 {
+		return []Finding{{Status: OK, Check: check, Message: "last synced with " + with + " " + plain.Age(status.Synced, e.Now) + " ago"}}
+	}
+	finding := Finding{
+		Status: Warning, Check: check, NextStep: cmp.Or(status.NextStep, "run "+e.command("sync")+", which may ask for credentials, or "+e.command("sync --off")),
+		Message: fmt.Sprintf("sync has failed %s since it last worked, %s ago: %s", plain.Count(status.Failures, "time"), plain.Age(status.Synced, e.Now), status.Error),
+	}
+	if status.Failures >= persistent {
+		finding.Status = Fault
+	}
+	return []Finding{finding}
 }

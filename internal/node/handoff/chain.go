@@ -158,7 +158,7 @@ func (s Service) inherit(ctx context.Context, t transaction, e *entry, parents [
 // impliedParents returns what the entry continues without being told to.
 func (t transaction) impliedParents(ctx context.Context, e *entry, open []Item, mayBeRoot bool) ([]Item, error) {
 	isEarlier := func(item Item) bool {
-		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.iri() != e.iri()
+		return item.Kind == Handoff && sameName(item.Project, e.Project) && item.iri() != e.iri() && item.Teammate == ""
 	}
 	if e.followsADR && !e.links.Continue {
 		all, err := t.items(ctx, "all.rq", nil)

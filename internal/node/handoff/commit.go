@@ -1,8 +1,10 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
@@ -27,7 +29,12 @@ func (s Service) commit(ctx context.Context, e *entry, prepare func(t transactio
 		if err = t.warnOfDroppedRulings(ctx, e, replaced); err != nil {
 			return err
 		}
-		return t.create(ctx, e)
+		if err = t.create(ctx, e); err != nil {
+			return err
+		}
+		takenOver, err := t.takeOver(ctx, e, open)
+		replaced = append(replaced, takenOver...)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -78,6 +85,19 @@ func (t transaction) create(ctx context.Context, e *entry) error {
 	return index.add(ctx, e.iri(), filepath.Base(e.Doc), without(e.rulings, e.inherited))
 }
 
+// takeOver archives the teammates' handoffs of its project that the entry continues, which it does only by name.
+func (t transaction) takeOver(ctx context.Context, e *entry, open []Item) ([]Item, error) {
+	theirs := keep(open, func(item Item) bool {
+		return item.Teammate != "" && item.isOpenIn(e.Project) && slices.ContainsFunc(e.parents, func(p parent) bool { return p.iri == item.iri() })
+	})
+	for _, item := range theirs {
+		if err := cmp.Or(t.archive(ctx, item), t.update(ctx, "link.ru", e.iri(), query.Bindings{"displaced": item.iri()})); err != nil {
+			return nil, err
+		}
+	}
+	return theirs, nil
+}
+
 // reportLeftOpen runs after the commit, so a fault there is only a warning.
 func (s Service) reportLeftOpen(ctx context.Context, e *entry, change *Change) {
 	for _, tier := range append([]*tiers.Tier{e.tier}, node.Others(s.Tiers, e.tier)...) {
@@ -86,7 +106,7 @@ func (s Service) reportLeftOpen(ctx context.Context, e *entry, change *Change) {
 			e.warnf("could not look for open handoffs in the %s tier: %v", tier.Name(), err)
 		}
 		change.leftOpen(keep(items, func(item Item) bool {
-			return item.isOpenIn(e.Project) && (tier != e.tier || !sameName(item.Lane, e.Lane))
+			return item.isOpenIn(e.Project) && (tier != e.tier || item.Teammate != "" || !sameName(item.Lane, e.Lane))
 		}))
 	}
 }

@@ -43,7 +43,8 @@ WHERE {
   FILTER (?property IN (
     rdf:type, ops:kind, ops:name, ops:project, ops:lane, ops:status, ops:handoffDoc, ops:documentText, ops:nextStep,
     ops:agent, ops:mode, ops:adr, ops:branch, ops:head, ops:createdAt, ops:resurfaceAt, ops:lastActive,
-    ops:updatedAt, ops:archivedAt, ops:deferredAt, ops:deferredReason, ops:title, ops:shortSlug, ops:folder, ops:source, ops:session))
+    ops:updatedAt, ops:archivedAt, ops:deferredAt, ops:deferredReason, ops:title, ops:shortSlug, ops:folder, ops:source, ops:session,
+    ops:received))
   OPTIONAL { GRAPH ?in { ?node ?property ?old } }
 } ;
 

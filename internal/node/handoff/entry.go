@@ -111,6 +111,7 @@ func (e *entry) bindings() query.Bindings {
 		name = e.Slug
 	}
 	return query.Bindings{
+		"user": rdf.String(e.tier.LastAuthor()), "author": rdf.String(e.tier.LastAuthor()),
 		"kind": rdf.String(string(e.Kind)), "name": rdf.String(name), "project": rdf.String(e.Project),
 		"lane": node.Optional(e.Lane), "doc": rdf.String(e.tier.Relative(e.Doc)), "text": node.Optional(e.text),
 		"nextStep": node.Optional(e.NextStep), "agent": node.Optional(e.Agent), "mode": node.Optional(string(e.mode)),

@@ -177,6 +177,9 @@ func ambiguous(ref string, hits []Item) error {
 // nearest returns one of the items that a filter admits, and how near it is. It
 // prefers what is not archived, then the nearest, then the workspace's.
 func (s Service) nearest(ctx context.Context, filter Filter) (best Item, nearness Nearness, err error) {
+	for _, tier := range s.Tiers.Reading(s.Global) {
+		tier.RecheckAuthor(ctx)
+	}
 	items, err := s.List(ctx, filter)
 	for _, tier := range s.Tiers.Reading(s.Global) {
 		ours := keep(items, func(item Item) bool { return item.tier == tier })

@@ -85,7 +85,13 @@ func (h Here) In(tier *tiers.Tier, items []Item) Here {
 			return h
 		}
 	}
-	isTaken := func(item Item) bool { return sameName(item.Project, h.Project) }
+	for _, item := range items { // named for its folder, which has another name on another machine
+		if item.folder == folder && sameName(name, filepath.Base(h.folder)) && tier.Name() == tiers.WorkspaceName && (item.Received || tier.Syncs()) {
+			h.Project = item.Project
+			return h
+		}
+	}
+	isTaken := func(item Item) bool { return !item.Received && sameName(item.Project, h.Project) }
 	for above := filepath.Dir(h.folder); slices.ContainsFunc(items, isTaken); above = filepath.Dir(above) {
 		h.Project = strings.Trim(filepath.ToSlash(filepath.Base(above)), "/") + "/" + h.Project
 	}
@@ -100,6 +106,7 @@ const (
 	Own       Nearness = iota
 	Laneless           // the project's, for a caller in a lane
 	OtherLane          // the project's
+	Teammates          // the project's, by someone else
 	OtherProject
 )
 
@@ -108,6 +115,8 @@ func (h Here) Nearness(ctx context.Context, item Item) Nearness {
 	switch {
 	case !sameName(item.Project, h.Project):
 		return OtherProject
+	case item.Teammate != "":
+		return Teammates
 	case sameName(item.Lane, h.Lane) && !h.isLeftBehind(ctx, item):
 		return Own
 	case item.Lane == "":
@@ -119,7 +128,7 @@ func (h Here) Nearness(ctx context.Context, item Item) Nearness {
 // isLeftBehind reports whether a handoff of this lane is from an earlier worktree
 // that had this one's name, and was on another branch. Git gives names out again.
 func (h Here) isLeftBehind(ctx context.Context, item Item) bool {
-	if h.worktree == nil || item.Branch == "" || !cmp.Or(item.created, item.CreatedAt).Before(h.worktree.Added()) {
+	if h.worktree == nil || item.Received || item.Branch == "" || !cmp.Or(item.created, item.CreatedAt).Before(h.worktree.Added()) {
 		return false
 	}
 	return item.Branch == "HEAD" || item.Branch != h.worktree.Position(ctx).Branch
@@ -128,7 +137,7 @@ func (h Here) isLeftBehind(ctx context.Context, item Item) bool {
 // keepLeftBehind moves such a handoff to a lane of its own, so that the entry does not replace it.
 func (t transaction) keepLeftBehind(ctx context.Context, e *entry, open []Item) error {
 	for _, item := range open {
-		if !item.isOpenIn(e.Project) || !sameName(item.Lane, e.Lane) || !e.here.isLeftBehind(ctx, item) {
+		if item.Teammate != "" || !item.isOpenIn(e.Project) || !sameName(item.Lane, e.Lane) || !e.here.isLeftBehind(ctx, item) {
 			continue
 		}
 		lane := item.Lane + "@" + item.Branch

@@ -52,6 +52,11 @@ type Item struct {
 	Branch      string    `json:"branch,omitempty"`
 	Agent       string    `json:"agent,omitempty"`
 	Head        string    `json:"-"`
+	Author      string    `json:"author,omitempty"` // git's user.email
+	// Teammate is Author, if that is not the user.
+	Teammate string `json:"-"`
+	// Received marks an item that was registered on another machine. Doc is its path there, and is never read.
+	Received bool `json:"received,omitempty"`
 	// HiddenUntil is ResurfaceAt if a snooze set that, and otherwise zero.
 	HiddenUntil time.Time `json:"-"`
 	// Deferred marks an item that the original parked: it is snoozed with no end.
@@ -84,6 +89,8 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 		Branch:      n.Text("branch"),
 		Head:        n.Text("head"),
 		Agent:       n.Text("agent"),
+		Author:      n.Text("author"),
+		Received:    n.Text("received") != "",
 		HiddenUntil: node.HiddenUntil(n),
 		folder:      n.Text("folder"),
 		node:        n,
@@ -92,6 +99,9 @@ func newItem(n *node.Node, tier *tiers.Tier, now time.Time) Item {
 	}
 	if n.Has("kind", string(Fork)) {
 		item.Kind, item.Lane = Fork, ""
+	}
+	if tier.IsTeammates(*n) {
+		item.Teammate = item.Author
 	}
 	if item.created.IsZero() {
 		item.created = n.Latest("lastActive")
@@ -134,17 +144,21 @@ func (i Item) statusAt(now time.Time) Status {
 // Created is CreatedAt with its fraction.
 func (i Item) Created() time.Time { return i.created }
 
-// Whose words the item's project and lane.
+// Whose words the item's project and lane, and its author if that is a teammate.
 func (i Item) Whose() string {
-	if i.Lane == "" {
-		return "project " + i.Project
+	whose := "project " + i.Project
+	if i.Lane != "" {
+		whose += ", lane " + i.Lane
 	}
-	return "project " + i.Project + ", lane " + i.Lane
+	if i.Teammate != "" {
+		whose += ", author " + i.Teammate
+	}
+	return whose
 }
 
-// DocMissing reports whether the document's file is gone.
+// DocMissing reports whether the document's file is gone from this machine.
 func (i Item) DocMissing() bool {
-	return !files.IsRegular(i.Doc)
+	return !i.Received && !files.IsRegular(i.Doc)
 }
 
 func (i Item) ref() node.Ref {

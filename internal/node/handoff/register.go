@@ -150,6 +150,9 @@ func (i Item) differenceFrom(holder Item) string {
 		return string(i.Kind)
 	case !sameName(i.Lane, holder.Lane):
 		return cmp.Or(ops.Slugify(i.Lane), "main")
+	case holder.Teammate != "":
+		name, _, _ := strings.Cut(i.tier.LastAuthor(), "@")
+		return cmp.Or(ops.Slugify(name), "mine")
 	}
 	return ""
 }
@@ -160,7 +163,7 @@ func (i Item) differenceFrom(holder Item) string {
 func (i Item) checkoutApartFrom(holder Item) string {
 	ours, theirs := git.Find(filepath.Dir(i.Doc)), git.Find(filepath.Dir(holder.Doc))
 	switch {
-	case ours == nil:
+	case ours == nil, holder.Received:
 	case theirs != nil && theirs.Root != ours.Root, theirs == nil && ours.Worktree != "" && holder.DocMissing():
 		return cmp.Or(ops.Slugify(ours.Worktree), "main")
 	}
@@ -171,6 +174,9 @@ func slugTaken(holder Item) error {
 	place := fmt.Sprintf("a %s of project '%s'", holder.Kind, holder.Project)
 	if holder.Lane != "" {
 		place += fmt.Sprintf(" in lane '%s'", holder.Lane)
+	}
+	if holder.Teammate != "" {
+		place += ", by " + holder.Teammate
 	}
 	return node.SlugTaken.Errorf(holder.ref(), "the slug '%s' is taken by %s", holder.Slug, place)
 }

@@ -61,7 +61,7 @@ func (s Service) show(ctx context.Context, item Item, storedOnly bool) (*Shown, 
 		return nil, node.ShowInstead.Errorf(item.ref(), "no copy of '%s' is stored", item.Slug)
 	case shown.Text == "" && fileErr != nil:
 		return nil, node.TextLost.Errorf(item.ref(), "%w, and no copy of it is stored", fileErr)
-	case storedOnly:
+	case storedOnly, item.Received:
 	case fileErr != nil:
 		s.Warn(fmt.Errorf("%w; this is the copy stored when it was registered", fileErr))
 	default:
@@ -90,6 +90,9 @@ func (i Item) StoredText(ctx context.Context, tx *graph.Tx) (string, error) {
 func (i Item) ReadFile(set *tiers.Set) (string, error) {
 	if i.Doc == "" {
 		return "", errors.New("it names no document")
+	}
+	if i.Received {
+		return "", errors.New("it was registered on another machine")
 	}
 	if err := mayRead(set, i.Doc); err != nil {
 		return "", err

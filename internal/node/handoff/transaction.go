@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"slices"
@@ -88,6 +89,7 @@ func (t transaction) update(ctx context.Context, name string, iri rdf.Term, bind
 // rivals returns the handoffs that cannot stay open beside an item, newest first.
 func (t transaction) rivals(ctx context.Context, of Item) (rivals []Item, err error) {
 	rows, err := statements.Select(ctx, "rivals.rq", query.Bindings{
+		"user": rdf.String(t.tier.LastAuthor()), "author": rdf.String(cmp.Or(of.Teammate, t.tier.LastAuthor())),
 		"node": of.iri(), "kind": rdf.String(string(of.Kind)), "project": rdf.String(of.Project), "lane": node.Optional(of.Lane),
 	}, t.tx)
 	for _, row := range rows {

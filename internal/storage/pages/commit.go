@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -37,6 +38,12 @@ func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte, format 
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if current != "" {
+		err := w.step("mark replaced", func() error { return writeNew(filepath.Join(w.dir.Path, replacedPrefix+current), nil) })
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
 	}
 	if err := w.step("publish", func() error { return os.Rename(b.path, filepath.Join(w.dir.Path, name)) }); err != nil {
 		return err

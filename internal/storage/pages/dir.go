@@ -25,6 +25,9 @@ const (
 
 	unfinishedPrefix = "unfinished-"
 	displacedPrefix  = "displaced-"
+	// replacedPrefix names an empty file that says a generation has a successor here. Any
+	// other that is not current comes from a copy of the store, and may have work of its own.
+	replacedPrefix = "replaced-"
 )
 
 // Dir is a store's folder, which need not exist.

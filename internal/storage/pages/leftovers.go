@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -22,11 +23,33 @@ func (w *Writer) clearLeftovers() {
 		if strings.HasPrefix(name, unfinishedPrefix) {
 			_ = w.step("remove unfinished", func() error { return os.RemoveAll(path) })
 		} else if Sequence(name) != 0 && name != newest {
-			if Follows(newest, name) || w.keepDisplaced(name) == nil {
+			if slices.Contains(names, replacedPrefix+name) || w.keepDisplaced(name) == nil {
 				_ = w.step("remove generation", func() error { return removeUnread(path) })
 			}
 		}
 	}
+	for _, name := range names {
+		if of, isMark := strings.CutPrefix(name, replacedPrefix); isMark {
+			if _, err := os.Lstat(filepath.Join(w.dir.Path, of)); err != nil || of == newest {
+				_ = w.step("remove mark", func() error { return os.Remove(filepath.Join(w.dir.Path, name)) })
+			}
+		}
+	}
+}
+
+// IsMixed reports whether the folder holds a generation that did not lead to the
+// current one, or the store that a writer has made of one.
+func (d Dir) IsMixed() bool {
+	names, _ := d.names()
+	unreplaced := 0
+	for _, name := range names {
+		if strings.HasPrefix(name, displacedPrefix) {
+			return true
+		} else if Sequence(name) != 0 && !slices.Contains(names, replacedPrefix+name) {
+			unreplaced++
+		}
+	}
+	return unreplaced > 1
 }
 
 // keepDisplaced makes a store of a generation that did not lead to the current

@@ -3,11 +3,14 @@
 package stress
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/base/base/internal/tiers/ops"
 )
 
 var injuries = map[string]func(data []byte) []byte{
@@ -82,5 +85,22 @@ func TestRepairOfAStoreWithNoGenerationLeavesNoLossToReport(t *testing.T) {
 	w.ok("doctor")
 	if rows := w.list("fork"); len(rows) != 1 {
 		t.Errorf("the forks are %v", rows)
+	}
+}
+
+func TestRepairFillsItsGapsAndCountsWhatIsLost(t *testing.T) {
+	w := newWorkspace(t)
+	var notes strings.Builder
+	for i := range 431 {
+		fmt.Fprintf(&notes, "<%snote/n%d> a ops:Note; ops:noteText 'note %[2]d %x' . ", ops.Namespace, i, seeded(i).Uint64())
+	}
+	w.ok("update", "INSERT DATA {"+notes.String()+"}")
+	w.write("in.nq", filler(2000))
+	w.ok("import in.nq")
+	had := len(w.contents())
+	w.injure("*.sst", injuries["cut in half"])
+	said := w.ok("doctor --repair")
+	if lost := had - len(w.contents()); len(w.list("note")) != 431 || lost == 0 || !strings.Contains(said, fmt.Sprintf("still lost: %d quads", lost)) {
+		t.Errorf("%d notes, %d quads lost, and doctor said %s", len(w.list("note")), lost, said)
 	}
 }

@@ -147,17 +147,39 @@ func TestMixedStoresLoseNothing(t *testing.T) {
 		must(t, err)
 		must(t, os.Rename(generations[0], w.path(".base/store/"+filepath.Base(generations[0]))))
 
-		w.ok("restore --safety-copy")
-		w.ok("note add one-more")
-		if rows := w.list("fork"); len(rows) != 2 {
-			t.Errorf("%v: the forks are %v", writes, rows)
+		if forks, notes := w.list("fork"), w.list("note"); len(forks) != 2 || len(notes) != writes[0]+writes[1] {
+			t.Errorf("%v: the forks are %v, and the notes %v", writes, forks, notes)
 		}
-		kept, err := filepath.Glob(w.path(".base/store/displaced-*"))
-		if err != nil || len(kept) != 1 || !strings.Contains(w.ok("doctor"), kept[0]) {
-			t.Fatalf("%v: doctor does not name the displaced store: %v, %v", writes, kept, err)
+		w.ok("doctor")
+	}
+}
+
+func TestDivergedCopiesOfOneStoreAreMerged(t *testing.T) {
+	for _, extra := range [][2]int{{0, 3}, {0, 0}, {3, 0}} {
+		w := newWorkspace(t)
+		w.ok("task add shared")
+		w.ok("reminder add --name removed --in 1d")
+		twin := newWorkspace(t)
+		must(t, os.CopyFS(twin.path(".base/store"), os.DirFS(w.path(".base/store"))))
+		w.ok("task done shared")
+		w.ok("reminder remove removed")
+		twin.ok("task add shared --priority high")
+		twin.ok("update", "INSERT DATA { <urn:own> <urn:rdf> 1 }")
+		for side, each := range []*workspace{w, twin} {
+			for i := range extra[side] {
+				each.ok(fmt.Sprint("note add note-", i))
+			}
 		}
-		if both := w.ok("export") + w.ok("export --store", kept[0]); !strings.Contains(both, "stashed-note-0") || !strings.Contains(both, "later-note-0") {
-			t.Errorf("%v: a note was lost", writes)
+		generations, err := filepath.Glob(twin.path(".base/store/generation-*"))
+		must(t, err)
+		must(t, os.Rename(generations[0], w.path(".base/store/"+filepath.Base(generations[0]))))
+
+		w.ok("hook session-start")
+		c := w.contents()
+		if c.count("status", "completed") != 1 || c.count("priority", "high") != 1 || c.count("name", "removed") != 0 ||
+			len(w.list("note")) != extra[0]+extra[1] || !strings.Contains(w.ok("export"), "urn:own") {
+			t.Errorf("%v: %s", extra, w.ok("export"))
 		}
+		w.ok("doctor")
 	}
 }

@@ -84,6 +84,7 @@ type workspace struct {
 	t          testing.TB
 	root, home string
 	user       *syscall.Credential
+	env        []string
 }
 
 func newWorkspace(t testing.TB) *workspace { return workspaceIn(t, t.TempDir(), t.TempDir()) }
@@ -107,7 +108,7 @@ func (w *workspace) remove(name string) { must(w.t, os.RemoveAll(w.path(name))) 
 // command prepares base with the words of line as its arguments, and then more.
 func (w *workspace) command(line string, more ...string) *exec.Cmd {
 	cmd := exec.CommandContext(w.t.Context(), binary, append(strings.Fields(line), more...)...)
-	cmd.Dir, cmd.Env = w.root, []string{"HOME=" + w.home}
+	cmd.Dir, cmd.Env = w.root, append([]string{"HOME=" + w.home}, w.env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: w.user}
 	return cmd
 }

@@ -9,12 +9,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/merge"
 	"github.com/base/base/internal/tiers/ops"
 )
 
@@ -29,23 +29,25 @@ type Report struct {
 
 // adoption is one run of Adopt.
 type adoption struct {
-	tx     *graph.Tx
-	file   *reader
-	memory memory
-	report Report
+	tx       *graph.Tx
+	file     *reader
+	memory   memory
+	report   Report
+	settling item.Settling
+	settled  []ops.Node
 }
 
 // Adopt takes the file's new and changed nodes into tx. A node that has also
 // changed in tx, or was removed from it, stays as tx has it. Of several open
 // handoffs in one project and lane, the newest stays open.
-func (s Source) Adopt(ctx context.Context, tx *graph.Tx, now time.Time) (Report, error) {
+func (s Source) Adopt(ctx context.Context, tx *graph.Tx, settling item.Settling) (Report, error) {
 	// One descriptor serves every pass: the original replaces its file by renaming.
 	f, err := files.Open(s.Path)
 	if err != nil {
 		return Report{}, err
 	}
 	defer func() { _ = f.Close() }()
-	a := adoption{tx: tx, file: &reader{Source: s, file: f}}
+	a := adoption{tx: tx, file: &reader{Source: s, file: f}, settling: settling}
 	if a.memory, err = recall(tx); err != nil {
 		return Report{}, err
 	}
@@ -54,8 +56,8 @@ func (s Source) Adopt(ctx context.Context, tx *graph.Tx, now time.Time) (Report,
 	} else {
 		err = a.takeChanges(ctx)
 	}
-	if err == nil && a.report.Added+a.report.Updated > 0 {
-		err = a.settle(now)
+	if err == nil {
+		err = a.noteSettled()
 	}
 	if err != nil {
 		return Report{}, err
@@ -90,7 +92,10 @@ func (a *adoption) takeAll(ctx context.Context) error {
 		a.memory[key] = versions{theirs: mark, ours: mark}
 	}
 	a.report.Quads, a.report.Added = quads, len(prints)
-	return a.tx.AddBatch(&batch)
+	if err = a.tx.AddBatch(&batch); err == nil {
+		a.settled, err = a.settling.Settle(a.tx)
+	}
+	return err
 }
 
 func (a *adoption) takeChanges(ctx context.Context) error {
@@ -102,10 +107,9 @@ func (a *adoption) takeChanges(ctx context.Context) error {
 	if err != nil || len(changed) == 0 {
 		return err
 	}
-	// Deciding only reads; the writes follow together, so none is flushed by a read.
-	var batch graph.Batch
-	var stale []rdf.Quad
-	taken := make(map[fingerprint]bool)
+	// The memory says which side has changed a node, so none needs a join.
+	source := merge.Source{Replaces: func(_, _ ops.Node) bool { return true }, Settling: a.settling}
+	taken := make(map[fingerprint]int) // places in source.Nodes
 	err = a.file.each(ctx, func(quad rdf.Quad) error {
 		key := keyOf(quad.Subject)
 		if theirs, undecided := changed[key]; undecided {
@@ -114,12 +118,12 @@ func (a *adoption) takeChanges(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if taken[key] = a.decide(ours, theirs); taken[key] {
-				stale = append(stale, ours.Quads...)
+			if a.decide(ours, theirs) {
+				taken[key], source.Nodes = len(source.Nodes), append(source.Nodes, ops.Node{IRI: quad.Subject})
 			}
 		}
-		if taken[key] {
-			return batch.Add(quad)
+		if at, found := taken[key]; found {
+			source.Nodes[at].Quads = append(source.Nodes[at].Quads, quad)
 		}
 		return nil
 	})
@@ -127,10 +131,9 @@ func (a *adoption) takeChanges(ctx context.Context) error {
 		return err
 	}
 	slices.Sort(a.report.Kept)
-	if err := a.tx.Remove(stale...); err != nil {
-		return err
-	}
-	return a.tx.AddBatch(&batch)
+	merged, err := merge.Into(a.tx, source)
+	a.settled = merged.Settled
+	return err
 }
 
 // dropRemnants removes from changed the nodes that say nothing new. In a file
@@ -171,15 +174,10 @@ func (a *adoption) decide(node ops.Node, theirs fingerprint) bool {
 	return ours != theirs
 }
 
-// settle applies the one-open-handoff rule. What it archives does not count as
-// changed here, since the user did not ask for it.
-func (a *adoption) settle(now time.Time) error {
-	archived, err := item.Settle(a.tx, now, nil)
-	if err != nil {
-		return err
-	}
-	a.report.Archived = item.Slugs(archived)
-	for _, before := range archived {
+// noteSettled keeps a handoff that gave way from counting as changed here, since the user did not ask for it.
+func (a *adoption) noteSettled() error {
+	a.report.Archived = item.Slugs(a.settled)
+	for _, before := range a.settled {
 		key := keyOf(before.IRI)
 		if last := a.memory[key]; last.ours == fingerprintOf(before) {
 			after, err := item.Read(a.tx, before.IRI)

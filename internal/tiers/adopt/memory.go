@@ -25,14 +25,20 @@ func fingerprintOf(node ops.Node) fingerprint {
 	var h hasher
 	var sum fingerprint
 	for _, quad := range node.Quads {
-		sum ^= h.quad(quad)
+		if quad.Subject == node.IRI {
+			sum ^= h.quad(quad)
+		}
 	}
 	return sum
 }
 
 type hasher struct{ line []byte }
 
+// quad passes over what base itself adds to a node.
 func (h *hasher) quad(quad rdf.Quad) fingerprint {
+	if ops.Is(quad.Predicate, item.VersionsProperty) || isMark(quad) {
+		return 0
+	}
 	h.line = quad.Append(h.line[:0])
 	return fingerprint(xxhash.Sum64(h.line))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/tiers/ops"
+	"github.com/base/base/internal/tiers/outbox"
 )
 
 // Source is one of the original's graph.nq files.
@@ -52,7 +53,7 @@ func (r *reader) each(ctx context.Context, visit func(rdf.Quad) error) error {
 		if seen++; err == nil && seen%quadsBetweenPolls == 0 {
 			err = ctx.Err()
 		}
-		if err == nil && quad.Subject.Value() != memorySubject { // as in a file made by base export
+		if err == nil && quad.Subject.Value() != memorySubject && quad.Subject.Value() != outbox.Subject { // as in a file made by base export
 			err = visit(rdf.Quad{Subject: r.own(quad.Subject), Predicate: r.own(quad.Predicate), Object: r.own(quad.Object), Graph: r.own(quad.Graph)})
 		}
 		if err != nil {

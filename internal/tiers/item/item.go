@@ -1,7 +1,7 @@
 // Package item is what the tiers must know about the nodes that base's commands
 // write, in order to copy and merge them: their kinds, which of them a write
-// changed ([Watch]), which are open ([Open]), and that a project has one open
-// handoff in each lane ([Settle]).
+// changed ([Watch]), what a merge must know of that ([Write.Record]), which are
+// open ([Open]), and that an author has one open handoff in each lane ([Settling]).
 //
 // It works on whole nodes as quads, because its callers move nodes between
 // stores. The everyday lifecycle belongs to the node packages.
@@ -10,7 +10,6 @@ package item
 import (
 	"bytes"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -21,7 +20,8 @@ import (
 	"github.com/base/base/internal/tiers/ops"
 )
 
-var classes = []string{"Handoff", "Revision", "Ruling", "Reminder", "Note", "Task", "Plan", "Report", "Packet", "PacketEntry", "WorkLock", "Mirror", "Message"}
+// OwnGraphs hold a store's records of adoption and sync, which are true of that store alone.
+var OwnGraphs = []rdf.Term{ops.IRI("graph/adoption"), ops.IRI("graph/sync")}
 
 // Read returns a subject's node, which has no quads if the graph lacks it.
 func Read(tx *graph.Tx, subject rdf.Term) (ops.Node, error) {
@@ -32,30 +32,28 @@ func Read(tx *graph.Tx, subject rdf.Term) (ops.Node, error) {
 	return node, ids.Err()
 }
 
-// All returns every item.
-func All(tx *graph.Tx) ([]ops.Node, error) {
+// All returns the items of some ops: classes, or with none every item.
+func All(tx *graph.Tx, classes ...string) ([]ops.Node, error) {
 	r := reader{(*storage.Tx)(tx)}
 	return r.readAll(r.members(classes...))
 }
 
-// A Change is an item before and after a write. One that is new, or gone, has no quads on that side.
-type Change struct{ Before, After ops.Node }
-
-// Watch starts following a write transaction. The function that it returns gives
-// the items changed so far, and needs a view of the version that tx started from.
-func Watch(tx *graph.Tx) func(start *graph.Tx) ([]Change, error) {
-	after := reader{(*storage.Tx)(tx)}
-	touched := after.WatchSubjects()
-	return func(start *graph.Tx) (changes []Change, err error) {
-		before, subjects := reader{(*storage.Tx)(start)}, touched()
-		for _, id := range distinct(before.itemsAmong(subjects), after.itemsAmong(subjects)) {
-			c := Change{before.read(id), after.read(id)}
-			if c.Before.IRI, c.After.IRI = after.Term(id), after.Term(id); !slices.Equal(c.Before.Quads, c.After.Quads) {
-				changes = append(changes, c)
-			}
+// Census returns how many items a store has, Removal nodes aside, and how many quads outside its [OwnGraphs].
+func Census(tx *graph.Tx) (items, quads int) {
+	r := reader{(*storage.Tx)(tx)}
+	for _, k := range kinds {
+		if _, count := r.Rank(storage.POSG, storage.Key{r.id(rdf.IRI(rdf.RDFType)), r.id(ops.IRI(k.class))}, 2); k.class != "Removal" {
+			items += count
 		}
-		return changes, errors.Join(before.Err(), after.Err())
 	}
+	quads = tx.Len()
+	for _, name := range OwnGraphs {
+		if id := r.id(name); id != 0 {
+			_, count := r.Rank(storage.GSPO, storage.Key{id}, 1)
+			quads -= count
+		}
+	}
+	return items, quads
 }
 
 // reader finds nodes by their ids, so that it reads no text that it need not.
@@ -71,6 +69,14 @@ func (r reader) read(subject storage.ID) (node ops.Node) {
 	for cursor.Seek(storage.Key{subject}, 1); cursor.Next(); {
 		quad := r.Quad(cursor.Key())
 		node.IRI, node.Quads = quad.Subject, append(node.Quads, quad)
+	}
+	if node.IsA("Task") {
+		cursor = r.Cursor(storage.OSPG)
+		for cursor.Seek(storage.Key{subject}, 1); cursor.Next(); {
+			if quad := r.Quad(storage.OSPG.Quad(cursor.Key())); InProject(quad) {
+				node.Quads = append(node.Quads, quad)
+			}
+		}
 	}
 	return node
 }
@@ -92,10 +98,12 @@ func (r reader) subjects(predicate, object rdf.Term) (ids []storage.ID) {
 	return ids
 }
 
-// members returns the nodes of some ops: classes, in rising order.
+// members returns the nodes of some kinds, or with none of all, in rising order.
 func (r reader) members(classes ...string) (ids []storage.ID) {
-	for _, class := range classes {
-		ids = append(ids, r.subjects(rdf.IRI(rdf.RDFType), ops.IRI(class))...)
+	for _, k := range kinds {
+		if len(classes) == 0 || slices.Contains(classes, k.class) {
+			ids = append(ids, r.subjects(rdf.IRI(rdf.RDFType), ops.IRI(k.class))...)
+		}
 	}
 	return distinct(ids)
 }
@@ -104,12 +112,12 @@ func (r reader) members(classes ...string) (ids []storage.ID) {
 func (r reader) itemsAmong(subjects []storage.ID) (items []storage.ID) {
 	const few = 256
 	if len(subjects) > few {
-		return slices.DeleteFunc(r.members(classes...), func(id storage.ID) bool { return !isAmong(subjects, id) })
+		return slices.DeleteFunc(r.members(), func(id storage.ID) bool { return !isAmong(subjects, id) })
 	}
 	cursor, isA := r.Cursor(storage.SPOG), r.id(rdf.IRI(rdf.RDFType))
 	for _, subject := range subjects {
 		for cursor.Seek(storage.Key{subject, isA}, 2); cursor.Next(); {
-			if class := r.Term(cursor.At(2)); slices.ContainsFunc(classes, func(name string) bool { return ops.Is(class, name) }) {
+			if class := r.Term(cursor.At(2)); slices.ContainsFunc(kinds, func(k kind) bool { return ops.Is(class, k.class) }) {
 				items = append(items, subject)
 			}
 		}
@@ -143,7 +151,9 @@ func Parse(texts [][]byte, in rdf.Term) ([]ops.Node, error) {
 		case quad.Subject == next:
 			at, faulty = at+1, false
 		case !faulty:
-			nodes[at].IRI, nodes[at].Quads = quad.Subject, append(nodes[at].Quads, quad)
+			if nodes[at].Quads = append(nodes[at].Quads, quad); !InProject(quad) {
+				nodes[at].IRI = quad.Subject
+			}
 		}
 	}
 	return nodes, nil

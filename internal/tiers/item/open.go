@@ -23,12 +23,13 @@ func Open(tx *graph.Tx) ([]ops.Node, error) {
 	return slices.DeleteFunc(nodes, func(n ops.Node) bool { return !IsOpen(n) }), err
 }
 
-// OpenDocuments returns the stored paths of the documents of the open handoffs and forks.
+// OpenDocuments returns the stored paths of the documents of the open handoffs and forks made here.
 func OpenDocuments(tx *graph.Tx) (paths []string, err error) {
 	r := reader{(*storage.Tx)(tx)}
+	elsewhere := r.subjects(ops.IRI(Received), rdf.Boolean(true))
 	cursor, document := r.Cursor(storage.SPOG), r.id(ops.IRI("handoffDoc"))
 	for _, id := range r.openHandoffs() {
-		for cursor.Seek(storage.Key{id, document}, 2); cursor.Next(); {
+		for cursor.Seek(storage.Key{id, document}, 2); !isAmong(elsewhere, id) && cursor.Next(); {
 			paths = append(paths, r.Term(cursor.At(2)).Value())
 		}
 	}
@@ -52,4 +53,12 @@ func (r reader) withStatus(value string) []storage.ID {
 func (r reader) has(subject, predicate storage.ID) bool {
 	_, count := r.Rank(storage.SPOG, storage.Key{subject, predicate}, 2)
 	return count > 0
+}
+
+// Documents returns the stored paths of a node's documents, if it is open and was made here.
+func Documents(n ops.Node) []string {
+	if !IsOpen(n) || n.Text(Received) != "" {
+		return nil
+	}
+	return n.Texts("handoffDoc")
 }

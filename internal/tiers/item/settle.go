@@ -15,20 +15,28 @@ import (
 // Project returns the project of a handoff, as it was typed.
 func Project(n ops.Node) string { return cmp.Or(n.Text("project"), n.Text("name")) }
 
-// Surplus returns the open handoffs that share a project and lane with one that
-// has the better claim: not deferred, then newest. In a tie, those in yielding lose.
-func Surplus(tx *graph.Tx, yielding map[rdf.Term]bool) ([]ops.Node, error) {
+// Settling is the one rule for a store that has come to hold too many open handoffs.
+type Settling struct {
+	Now      time.Time
+	User     string            // the author of those that name none
+	ToFork   bool              // one that gives way becomes a fork, and is not archived
+	Yielding map[rdf.Term]bool // these lose a tie
+}
+
+// Surplus returns the open handoffs that share an author, project and lane with one
+// that has the better claim: not deferred, then newest.
+func (s Settling) Surplus(tx *graph.Tx) ([]ops.Node, error) {
 	r := reader{(*storage.Tx)(tx)}
 	forks := r.subjects(ops.IRI("kind"), rdf.String("fork"))
 	open, err := r.readAll(slices.DeleteFunc(r.openHandoffs(), func(id storage.ID) bool { return isAmong(forks, id) }))
 	slices.SortFunc(open, func(a, b ops.Node) int {
 		return cmp.Or(falseFirst(a.Text("status") == "deferred", b.Text("status") == "deferred"), registered(b).Compare(registered(a)),
-			falseFirst(yielding[a.IRI], yielding[b.IRI]), strings.Compare(b.IRI.Value(), a.IRI.Value()))
+			falseFirst(s.Yielding[a.IRI], s.Yielding[b.IRI]), strings.Compare(b.IRI.Value(), a.IRI.Value()))
 	})
-	type lane struct{ project, name string }
+	type lane struct{ project, name, author string }
 	taken := make(map[lane]bool)
 	return slices.DeleteFunc(open, func(n ops.Node) bool {
-		place := lane{ops.Caseless(Project(n)), ops.Caseless(n.Text("lane"))}
+		place := lane{ops.Caseless(Project(n)), ops.Caseless(n.Text("lane")), strings.ToLower(cmp.Or(n.Text("author"), s.User))}
 		first := !taken[place]
 		taken[place] = true
 		return first || place.project == ""
@@ -49,33 +57,20 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// Settle archives the [Surplus] handoffs, and returns them as they were.
-func Settle(tx *graph.Tx, now time.Time, yielding map[rdf.Term]bool) ([]ops.Node, error) {
-	surplus, err := Surplus(tx, yielding)
-	stamp := rdf.DateTime(now.Truncate(time.Second))
+// Settle has the surplus handoffs give way, and returns them as they were.
+func (s Settling) Settle(tx *graph.Tx) ([]ops.Node, error) {
+	surplus, err := s.Surplus(tx)
+	now := rdf.DateTime(s.Now.Truncate(time.Second))
+	var changes []Change
 	for _, n := range surplus {
-		archived := With(With(With(n, "status", rdf.String("archived")), "archivedAt", stamp), "updatedAt", stamp)
-		err = cmp.Or(err, Apply(tx, Change{n, archived}))
+		after := With(With(With(n, "status", rdf.String("archived")), "archivedAt", now), "updatedAt", now)
+		if s.ToFork {
+			after = With(With(n, "kind", rdf.String("fork")), "lane")
+			after = With(With(after, "name", rdf.String(n.Slug())), "project", rdf.String(Project(n)))
+		}
+		changes = append(changes, Unasked(n, after))
 	}
-	return surplus, err
-}
-
-// With returns a copy of a node in which an ops: property has these values.
-func With(n ops.Node, property string, values ...rdf.Term) ops.Node {
-	quads := slices.DeleteFunc(slices.Clone(n.Quads), func(q rdf.Quad) bool { return ops.Is(q.Predicate, property) })
-	for _, value := range values {
-		quads = append(quads, rdf.Quad{Subject: n.IRI, Predicate: ops.IRI(property), Object: value, Graph: n.Quads[0].Graph})
-	}
-	return ops.Node{IRI: n.IRI, Quads: quads}
-}
-
-// Apply writes changes: all the removals and then all the additions, which is fastest.
-func Apply(tx *graph.Tx, changes ...Change) error {
-	var stale, fresh []rdf.Quad
-	for _, c := range changes {
-		stale, fresh = append(stale, c.Before.Quads...), append(fresh, c.After.Quads...)
-	}
-	return cmp.Or(tx.Remove(stale...), tx.Add(fresh...))
+	return surplus, cmp.Or(err, Apply(tx, changes...))
 }
 
 // Slugs returns the slug of each node.

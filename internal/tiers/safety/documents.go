@@ -14,12 +14,13 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/ops"
 )
 
 // Documents are copied as files, since the graph has no text for one that was
-// adopted, and an old text for one edited since. A copy is named for its path,
+// adopted, and an old text for one edited since. Secrets are left out. A copy is named for its path,
 // size and time, so that telling whether it is fresh takes one stat.
 const (
 	documentsFolder  = "documents"
@@ -100,7 +101,7 @@ func (c Copy) saveDocument(key, path string) (string, error) {
 		return "", nil //nolint:nilerr // a loop may name a document that does not exist
 	}
 	name := fmt.Sprintf("%s-%016x-%d", key, info.ModTime().UnixNano(), info.Size())
-	if saved, err := os.Stat(filepath.Join(c.Dir, documentsFolder, name)); err == nil && saved.Size() == info.Size() {
+	if saved, err := os.Stat(filepath.Join(c.Dir, documentsFolder, name)); err == nil && (saved.Size() > 0 || info.Size() == 0) { // a power cut can empty it
 		return name, nil
 	}
 	path, err = files.Inside(c.keeper.Root, path)
@@ -112,7 +113,7 @@ func (c Copy) saveDocument(key, path string) (string, error) {
 		data, err = files.Read(path, maxDocumentBytes)
 	}
 	if err == nil {
-		err = files.WriteCache(filepath.Join(c.Dir, documentsFolder, name), data)
+		err = files.WriteCache(filepath.Join(c.Dir, documentsFolder, name), []byte(secret.Hide(string(data))))
 	}
 	if err != nil {
 		return "", err
@@ -126,17 +127,13 @@ type File struct {
 	Text []byte
 }
 
-// Files returns the config and the documents of some loops, in the order of
+// Files returns the config and the documents of the open loops among some nodes, in the order of
 // their paths. With an error it still returns those that it could read.
-func (c Copy) Files(open []ops.Node) ([]File, error) {
-	var stored []string
-	for _, node := range open {
-		stored = append(stored, node.Texts("handoffDoc")...)
-	}
+func (c Copy) Files(nodes []ops.Node) ([]File, error) {
 	saved := c.savedDocuments()
 	var found []File
 	var errs []error
-	for key, path := range c.keeper.documents(stored) {
+	for key, path := range c.keeper.documents(documentsOf(nodes)) {
 		if len(saved[key]) == 0 {
 			continue
 		}
@@ -147,4 +144,11 @@ func (c Copy) Files(open []ops.Node) ([]File, error) {
 	}
 	slices.SortFunc(found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return found, errors.Join(errs...)
+}
+
+func documentsOf(nodes []ops.Node) (stored []string) {
+	for _, node := range nodes {
+		stored = append(stored, item.Documents(node)...)
+	}
+	return stored
 }

@@ -11,8 +11,10 @@
 package safety
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -94,6 +96,23 @@ func (k Keeper) Current() []Copy {
 
 // Lost returns the copies of stores that have vanished or been replaced, newest first.
 func (k Keeper) Lost() []Copy { return slices.DeleteFunc(k.copies(false), Copy.isCurrent) }
+
+// LostAt returns those of [Keeper.Lost] that were made at one of some revisions.
+func (k Keeper) LostAt(revisions ...string) []Copy {
+	return slices.DeleteFunc(k.Lost(), func(c Copy) bool { return !slices.Contains(revisions, c.mark().revision) })
+}
+
+// TakeOver moves here the copies that the workspace left at the place that it has moved from.
+func (k Keeper) TakeOver(former Keeper) (err error) {
+	for _, c := range slices.Concat(former.Lost(), former.Aside()) {
+		target := filepath.Join(k.dir(), filepath.Base(c.Dir))
+		if files.IsDir(target) { // it has been here before, or has been saved here since
+			target = filepath.Join(k.dir(), asidePrefix+rand.Text())
+		}
+		err = errors.Join(err, cmp.Or(os.MkdirAll(k.dir(), 0o700), os.Rename(c.Dir, target)))
+	}
+	return err
+}
 
 // Aside returns the copies that are kept but no longer reported, newest first.
 func (k Keeper) Aside() []Copy { return k.copies(true) }

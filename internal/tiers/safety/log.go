@@ -16,6 +16,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/tiers/backup"
 	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/ops"
@@ -93,3 +94,6 @@ func (c Copy) openLoops(ctx context.Context) (nodes []ops.Node, err error) {
 	})
 	return slices.CompactFunc(nodes, func(a, b ops.Node) bool { return a.IRI == b.IRI }), err
 }
+
+// LoopsOnly reports whether the copy is one of 0.1.0's, which held nothing but open loops.
+func (c Copy) LoopsOnly() bool { return !files.IsRegular(filepath.Join(c.Dir, logFile)) }

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +16,12 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/storage/pages"
 	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/ops"
 )
 
 const (
 	lockFile = "lock"
 	markFile = "revision"
-	rootFile = "root" // the workspace's path
 
 	lockWait = 2 * time.Second
 	lockPoll = 2 * time.Millisecond
@@ -30,19 +31,20 @@ const (
 type mark struct {
 	revision    string // of the store; "" if that is not known
 	size, whole int64  // of the log, now and when it was last written anew
+	quads       int    // in the store, items or not
 }
 
 // String has a fixed length, so that a mark can be overwritten in place:
 // replacing or truncating a file makes ext4 flush it. Its checksum gives away a
 // read that overlaps a write.
 func (m mark) String() string {
-	return fmt.Sprintf("%-64s %016x %16d %16d", m.revision, xxhash.Sum64String(m.revision), m.size, m.whole)
+	return fmt.Sprintf("%-64s %016x %16d %16d %16d", m.revision, xxhash.Sum64String(m.revision), m.size, m.whole, m.quads)
 }
 
 func (c Copy) mark() (m mark) {
 	text, _ := files.Read(filepath.Join(c.Dir, markFile), 1<<10)
 	var sum uint64
-	_, _ = fmt.Sscanf(string(text), "%s %x %d %d", &m.revision, &sum, &m.size, &m.whole) // 0.1.0 wrote only the first two
+	_, _ = fmt.Sscanf(string(text), "%s %x %d %d %d", &m.revision, &sum, &m.size, &m.whole, &m.quads) // 0.1.0 wrote only the first two
 	if sum != xxhash.Sum64String(m.revision) {
 		return mark{}
 	}
@@ -99,46 +101,95 @@ func (t *Turn) End() {
 
 // Save makes the copy match tx. If it matched the revision of the turn, and one
 // commit with these changes has followed, that costs only the changes.
-func (t *Turn) Save(tx *graph.Tx, changes []item.Change) error {
+func (t *Turn) Save(ctx context.Context, tx *graph.Tx, changes []item.Change) error {
 	const slack = 256 << 10
 	c := t.copyOf(tx.Revision())
 	m := c.mark()
+	items, quads := item.Census(tx)
 	info, err := os.Stat(filepath.Join(c.Dir, logFile))
-	if err != nil || info.Size() != m.size || m.size > 2*m.whole+slack || m.revision != t.from || pages.Sequence(tx.Revision()) > pages.Sequence(t.from)+1 {
-		return t.Rewrite(tx)
+	switch {
+	case err != nil || m.revision != t.from || pages.Sequence(tx.Revision()) > pages.Sequence(t.from)+1:
+		return t.CatchUp(ctx, tx)
+	case item.Removed(changes) > item.MaxRemovals: // that may have been an accident
+		return errors.Join(c.SetAside(), c.rewrite(tx))
+	case items == 0 || info.Size() != m.size || m.size > 2*m.whole+slack:
+		return c.rewrite(tx)
 	}
 	var log []byte
 	var documents []string
 	for _, change := range changes {
-		log, documents = appendEntry(log, change.After), append(documents, change.After.Texts("handoffDoc")...)
+		log, documents = appendEntry(log, change.After), append(documents, item.Documents(change.After)...)
 	}
-	m.revision, m.size = tx.Revision(), m.size+int64(len(log))
+	m.revision, m.size, m.quads = tx.Revision(), m.size+int64(len(log)), quads
 	return errors.Join(c.saveDocuments(tx, documents, false), c.record(log, m))
 }
 
-// Rewrite makes the copy anew from tx.
-func (t *Turn) Rewrite(tx *graph.Tx) error {
-	nodes, err := item.All(tx)
+// CatchUp makes the copy anew from tx. If it has missed some commits, and holds items
+// that the store has lost meanwhile, the old one is kept as lost.
+func (t *Turn) CatchUp(ctx context.Context, tx *graph.Tx) error {
+	if tx.Revision() == "" {
+		return nil // the store vanished just now
+	}
 	c := t.copyOf(tx.Revision())
-	if err != nil || tx.Revision() == "" {
+	for _, old := range t.Current() {
+		var lacking []ops.Node
+		var err error
+		if old.mark().revision != tx.Revision() {
+			saved, _ := old.Items(ctx) // what is damaged is about to be written again
+			lacking, err = item.Lacking(tx, saved)
+		}
+		if len(lacking) > 0 {
+			_, err = old.Detach()
+		} else if err == nil && old.Dir != c.Dir { // 0.1.0 gave it a random name
+			err = cmp.Or(c.Remove(), os.Rename(old.Dir, c.Dir))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return c.rewrite(tx)
+}
+
+func (c Copy) rewrite(tx *graph.Tx) error {
+	items, quads := item.Census(tx)
+	nodes, err := item.All(tx)
+	if err != nil {
 		return err
-	} else if len(nodes) == 0 {
+	} else if items == 0 {
 		return c.Remove()
 	}
-	if err := c.begin(); err != nil {
-		return err
-	}
+	return errors.Join(c.saveDocuments(tx, nil, true), c.write(nodes, mark{revision: tx.Revision(), quads: quads}))
+}
+
+func (c Copy) write(nodes []ops.Node, m mark) error {
 	var log []byte
 	for _, node := range nodes {
 		log = appendEntry(log, node)
 	}
-	documentsErr := c.saveDocuments(tx, nil, true)
 	if err := files.WriteCache(filepath.Join(c.Dir, logFile), log); err != nil {
 		return err
 	}
 	files.Sweep(c.Dir, true)
-	return errors.Join(documentsErr, c.record(nil, mark{tx.Revision(), int64(len(log)), int64(len(log))}), os.RemoveAll(filepath.Join(c.Dir, loopsFolder)))
+	m.size, m.whole = int64(len(log)), int64(len(log))
+	return errors.Join(c.record(nil, m), os.RemoveAll(filepath.Join(c.Dir, loopsFolder)))
 }
+
+// Reduce leaves in a copy that is not current only these nodes, and their documents.
+func (c Copy) Reduce(nodes []ops.Node) error {
+	wanted := c.keeper.documents(documentsOf(nodes))
+	err := c.write(nodes, c.mark())
+	for key, names := range c.savedDocuments() {
+		for _, name := range names {
+			if wanted[key] == "" {
+				err = errors.Join(err, os.Remove(filepath.Join(c.Dir, documentsFolder, name)))
+			}
+		}
+	}
+	return errors.Join(err, os.Chtimes(filepath.Join(c.Dir, logFile), time.Time{}, c.Time))
+}
+
+// Quads returns how many the store had, in its items or not, or 0 if that is not known.
+func (c Copy) Quads() int { return c.mark().quads }
 
 // record appends to the log, and then marks the copy.
 func (c Copy) record(entries []byte, m mark) error {
@@ -154,22 +205,4 @@ func (c Copy) record(entries []byte, m mark) error {
 		return err
 	}
 	return write(markFile, 0, []byte(m.String()))
-}
-
-// begin makes the copy's folder if there is none, from the one that 0.1.0 kept under
-// another name if it can. If the workspace has moved, its copy for the old path is set
-// aside, or the next workspace made there would be told of a loss.
-func (c Copy) begin() error {
-	if files.IsDir(c.Dir) {
-		return nil
-	} else if current := c.keeper.Current(); len(current) > 0 {
-		return os.Rename(current[0].Dir, c.Dir)
-	}
-	for _, name := range namesIn(c.keeper.Home) {
-		dir := filepath.Join(c.keeper.Home, name, filepath.Base(c.Dir))
-		if root, err := files.Read(filepath.Join(dir, rootFile), 32<<10); err == nil && !files.IsDir(string(root)) {
-			_ = Copy{keeper: Keeper{Home: c.keeper.Home, Root: string(root)}, Dir: dir}.SetAside() // at worst a false alarm
-		}
-	}
-	return files.WriteCache(filepath.Join(c.Dir, rootFile), []byte(c.keeper.Root))
 }

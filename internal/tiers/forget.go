@@ -1,0 +1,145 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
+	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/tiers/backup"
+	"github.com/base/base/internal/tiers/item"
+	"github.com/base/base/internal/tiers/merge"
+	"github.com/base/base/internal/tiers/ops"
+	"github.com/base/base/internal/tiers/safety"
+)
+
+// scrubFile is in the store's folder from before an item is forgotten until its text is gone.
+const scrubFile = "FORGETTING"
+
+// Forget removes for good some items, with what goes with them,
+// and returns all of those as they were. Where their text could not be cleared
+// from a file, a notice says so.
+func (t *Tier) Forget(ctx context.Context, items []rdf.Term) (gone []ops.Node, err error) {
+	if err := t.prepare(ctx); err != nil {
+		return nil, err
+	}
+	source := merge.Source{Thorough: true, Settling: t.Settling(ctx)}
+	err = t.merge(ctx, func(tx *graph.Tx) error {
+		for _, iri := range items {
+			n, err := item.Read(tx, iri)
+			if err != nil {
+				return err
+			} else if item.Is(n) { // or it has gone meanwhile
+				source.Nodes = append(source.Nodes, item.RemovalsOf(n, true, t.Graph())...)
+			}
+		}
+		report, err := merge.Into(tx, source)
+		for _, c := range report.Changes {
+			if len(c.After.Quads) == 0 {
+				gone = append(gone, c.Before)
+			}
+		}
+		return err
+	})
+	return gone, err
+}
+
+func (t *Tier) promiseScrub() error {
+	return t.explainWrite(files.Write(filepath.Join(t.StoreDir(), scrubFile), nil, 0o600))
+}
+
+// FinishForgetting clears the text of forgotten items from every file that the tier
+// keeps, if a write has left that to do. Each write and each session start calls it.
+func (t *Tier) FinishForgetting(ctx context.Context) {
+	promise := filepath.Join(t.StoreDir(), scrubFile)
+	made, err := os.Lstat(promise)
+	if err != nil {
+		return
+	}
+	if err := t.scrub(ctx); err != nil {
+		t.set.Notice("forgotten text is still in some of base's files, until a later write or session start can clear it: %v", err)
+	} else if now, err := os.Lstat(promise); err == nil && os.SameFile(made, now) && made.ModTime().Equal(now.ModTime()) {
+		_ = os.Remove(promise) // at worst it is all done again
+	}
+}
+
+func (t *Tier) scrub(ctx context.Context) error {
+	store, err := t.store()
+	if err != nil {
+		return err
+	}
+	var removals item.Removals
+	if err := store.Compact(ctx); err != nil { // only that takes a text out of the dictionary
+		return err
+	}
+	if err := store.View(func(tx *graph.Tx) (err error) { removals, err = item.ReadRemovals(tx); return err }); err != nil {
+		return err
+	}
+	maps.DeleteFunc(removals, func(iri rdf.Term, _ bool) bool { return !item.IsForgetting(iri) })
+	aside, _ := t.own(asideFolder)
+	entries, _ := os.ReadDir(aside)
+	for _, entry := range entries {
+		path := filepath.Join(aside, entry.Name())
+		if entry.Type().IsRegular() && filepath.Ext(path) == ".nq" {
+			err = scrubBackup(ctx, path, removals)
+		} else if entry.IsDir() && graph.Exists(path) {
+			err = scrubStore(ctx, path, removals)
+		} else {
+			continue
+		}
+		if err != nil { // no later try would do better
+			t.set.Notice("%s may still hold forgotten text, and is safe to delete: %v", path, err)
+		}
+	}
+	return errors.Join(t.cache().Clear(keptCaches...), t.RenewSafetyCopy(ctx), t.scrubSafetyCopies(ctx, removals), t.Link().DropHistory())
+}
+
+func (t *Tier) scrubSafetyCopies(ctx context.Context, removals item.Removals) error {
+	return each(slices.Concat(t.keeper().Lost(), t.keeper().Aside()), func(c safety.Copy) error {
+		nodes, _ := c.Items(ctx) // what is damaged goes too
+		return c.Reduce(merge.Remaining(nodes, merge.Removing(nodes, removals)))
+	})
+}
+
+func removeFrom(ctx context.Context, store *graph.Store, removals item.Removals) error {
+	return store.Update(ctx, func(tx *graph.Tx) error {
+		nodes, err := item.All(tx)
+		return cmp.Or(err, item.Apply(tx, merge.Removing(nodes, removals)...))
+	})
+}
+
+func scrubStore(ctx context.Context, dir string, removals item.Removals) error {
+	store, err := graph.Open(dir, nil)
+	if err != nil {
+		return err
+	}
+	if err = removeFrom(ctx, store, removals); err == nil {
+		err = store.Compact(ctx)
+	}
+	return errors.Join(err, store.Close())
+}
+
+func scrubBackup(ctx context.Context, path string, removals item.Removals) error {
+	f, err := files.Open(path)
+	if err != nil {
+		return err
+	}
+	batch, label, err := readBackup(ctx, f)
+	store := graph.InMemory()
+	if err = errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	if err := cmp.Or(store.Replace(ctx, batch, ""), removeFrom(ctx, store, removals)); err != nil {
+		return err
+	}
+	return files.WriteFunc(path, 0o600, func(w io.Writer) error {
+		return store.View(func(tx *graph.Tx) error { _, err := backup.Write(ctx, w, tx.Sorted(), label); return err })
+	})
+}
