@@ -15,10 +15,11 @@ tasks:
     cmd: go test ./...
 
   lint:
-    desc: Run go vet and golangci-lint
+    desc: Run go vet and the linters
     cmds:
       - go vet ./...
       - .ci/lint
+      - .ci/lint-scripts
 
   ci:
     desc: Run everything that a change must pass

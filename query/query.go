@@ -40,6 +40,7 @@ type Options struct {
 	// Functions and Aggregates extend SPARQL. Their keys are IRIs.
 	Functions  map[string]Function
 	Aggregates map[string]func() Aggregate
+	Dataset    *Dataset // if set, in place of the one that the text names
 }
 
 func (o Options) parser() parser.Options {
@@ -102,6 +103,9 @@ type Query struct {
 // Prepare parses a query.
 func Prepare(text string, o Options) (*Query, error) {
 	parsed, err := parser.Query(text, o.parser())
+	if err == nil {
+		err = o.Dataset.applyToQuery(parsed)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ type Update struct {
 // PrepareUpdate parses an update request.
 func PrepareUpdate(text string, o Options) (*Update, error) {
 	parsed, err := parser.Update(text, o.parser())
+	if err == nil {
+		err = o.Dataset.applyToUpdate(parsed)
+	}
 	if err != nil {
 		return nil, err
 	}

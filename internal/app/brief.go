@@ -29,6 +29,7 @@ type Brief struct {
 	*sessionstart.Brief
 	Packet *packet.Fields `json:"packet,omitempty"`
 	Whole  string         `json:"-"` // the text, and then the packet's
+	Limit  int            `json:"-"` // the host's, in bytes, or 0 for none
 }
 
 // Brief changes nothing: a signal seen here is still delivered to the next session.
@@ -45,7 +46,7 @@ func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
 		tier.RecheckAuthor(ctx)
 	}
 	b.Brief = a.compose(ctx, sessionstart.Options{SessionID: a.scope().SessionID(), Full: r.Full, Source: either(r.Untold, "clear", "")})
-	b.Whole = b.Text
+	b.Whole, b.Limit = b.Text, a.Tiers.Config.Signal.HostLimit
 	if state, _ := a.packets().Look(ctx); state.Pending != nil { // the brief tells of a tier's fault
 		p, fate := state.Pending, "The next session to start here receives it."
 		if obstacle := a.packets().Obstacle(ctx, p); obstacle != "" {

@@ -116,7 +116,7 @@ func (a *App) address(ctx context.Context, to string, me *session.Record) (copie
 			return copies, nil
 		}
 	}
-	lanes := a.knownLanes(ctx, here.Lane)
+	lanes := a.Lanes(ctx)
 	if i := slices.IndexFunc(lanes, func(lane string) bool { return strings.EqualFold(lane, to) }); i >= 0 {
 		return []message.Message{{To: "lane " + lanes[i], Project: here.Project, Lane: lanes[i]}}, nil
 	} else if strings.EqualFold(to, noLane) {
@@ -131,9 +131,9 @@ func (a *App) address(ctx context.Context, to string, me *session.Record) (copie
 		fmt.Sprintf("the sessions are: %s; the lanes, where a message waits for the next session: %s", cmp.Or(strings.Join(names, ", "), "none"), strings.Join(append(lanes, noLane), ", ")))
 }
 
-// knownLanes returns each lane that a session, a handoff or a worktree has.
-func (a *App) knownLanes(ctx context.Context, own string) []string {
-	lanes := []string{own}
+// Lanes returns each lane that the caller, a session, a handoff or a worktree has.
+func (a *App) Lanes(ctx context.Context) []string {
+	lanes := []string{handoff.Locate(a.Tiers, "", a.Lane).Lane}
 	for _, r := range a.sessions().All() {
 		lanes = append(lanes, r.Lane)
 	}

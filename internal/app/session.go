@@ -115,7 +115,7 @@ func (a *App) Attend(ctx context.Context, p host.Payload, deliver func(text stri
 	} else if me.Untold && p.Moment() == host.Prompt {
 		return a.tellLate(ctx, me, p, deliver)
 	}
-	mayTake := p.AgentID == "" && !(p.Moment() == host.TurnEnd && p.StopHookActive) // once a turn, or two agents could go on for ever
+	mayTake := p.AgentID == "" && (p.Moment() != host.TurnEnd || !p.StopHookActive) // once a turn, or two agents could go on for ever
 	tell := func(warning string) error {
 		if !mayTake || !a.sessions().Flagged(me) {
 			a.Log.Debug().Bool("mayTake", mayTake).Msg("no message to deliver")

@@ -17,6 +17,7 @@ func topics() []topic {
 	return []topic{
 		{everyDay, slices.Concat(handoffCommands(), forkCommands(), reminderCommands(), noteCommands(), searchCommands(), briefCommands(), statusCommands(), syncCommands())},
 		{together, slices.Concat(sessionCommands(), lockCommands())},
+		{"In a browser", serveCommands()},
 		{"Setting up", slices.Concat(setupCommands(), demoCommands())},
 		{otherWays, slices.Concat(packetCommands(), planCommands(), taskCommands(), nexusCommands())},
 		{"The graph", slices.Concat(sparqlCommands(), exportCommands(), importCommands())},

@@ -17,7 +17,8 @@ func demoCommands() []*command {
 	return []*command{{
 		name: "demo", summary: "see the main job done, in a throwaway home",
 		details: "Runs the real commands in a temporary home and workspace, then deletes both.",
-		example: "base demo", noApp: true, noJSON: "a transcript", run: runDemo,
+		flags:   flags(boolFlag("serve", "then serve the board on them, until Ctrl+C")),
+		example: "base demo\nbase demo --serve", noApp: true, noJSON: "a transcript", run: runDemo,
 	}}
 }
 
@@ -73,6 +74,9 @@ func runDemo(c *call) (err error) {
 	if hub.Dir, hub.Env = root, demoEnvironment(root, self); hub.Run() == nil { // without git there is no sync to show
 		steps = append(steps, demoSyncSteps()...)
 	}
+	if c.Bool("serve") {
+		steps = append(steps, demoStep{remark: "Open this link to see it on the board.", args: []string{"serve", "--no-open"}})
+	}
 	c.say("# All of this happens in %s, which is deleted afterwards.", root)
 	for _, step := range steps {
 		machine := filepath.Join(root, "laptop")
@@ -85,7 +89,7 @@ func runDemo(c *call) (err error) {
 		}
 		process := exec.CommandContext(c.ctx, self, step.args...)
 		process.Dir, process.Env = shop, demoEnvironment(home, self)
-		if err := c.runDemoStep(step, process); err != nil {
+		if err := c.runDemoStep(step, process); err != nil && c.ctx.Err() == nil {
 			return fmt.Errorf("the demo stopped at base %s: %w", plain.Command(step.args...), err)
 		}
 	}

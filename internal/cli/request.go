@@ -31,8 +31,12 @@ func requestFlags() []cli.Flag {
 		&cli.StringFlag{Name: "file", Aliases: []string{"f"}, Usage: "read the text from `FILE`, or - for stdin"},
 		stringFlag("base", "resolve relative IRIs against `IRI` (default: the file's own)"),
 		stringFlag("timeout", "give up after `DURATION`, such as 30s or 2m"),
-		stringFlag("memory-limit", "give up rather than hold more than `SIZE`, such as 500MB (default: "+humanize.IBytes(query.DefaultMemoryLimit)+")"),
+		memoryLimitFlag(),
 	)
+}
+
+func memoryLimitFlag() cli.Flag {
+	return stringFlag("memory-limit", "give up rather than hold more than `SIZE`, such as 500MB (default: "+humanize.IBytes(query.DefaultMemoryLimit)+")")
 }
 
 // request is a SPARQL query or update, with what the command line says about it.

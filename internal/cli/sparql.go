@@ -2,14 +2,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/app/answer"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
@@ -79,38 +76,9 @@ func (c *call) answerFormat() (answer.Format, error) {
 		return format, usagef("unknown format %q: use %s", name, queryFormats)
 	}
 	if named, _ := results.ParseFormat(name); named == results.CSV {
-		format.Rows = keepAsText
+		format.Rows = answer.KeepAsText
 	}
 	return format, nil
-}
-
-// keepAsText stops a spreadsheet from taking a string for a formula, and a terminal from obeying it.
-func keepAsText(row []rdf.Term) (keep, more bool) {
-	for i, term := range row {
-		if s, p, o := term.Triple(); !o.IsZero() {
-			inner := []rdf.Term{o}
-			keepAsText(inner)
-			row[i] = rdf.Triple(s, p, inner[0])
-		}
-		if term.Kind() != rdf.KindLiteral {
-			continue
-		}
-		text := term.Value()
-		if shown := plain.Text(text); shown != strings.ReplaceAll(text, "\r\n", "\n") {
-			text = shown
-		}
-		if start := strings.TrimLeft(text, " \t\r\n"); start != "" && strings.Contains("=+-@", start[:1]) && !isNumber(term) {
-			text = "'" + text
-		}
-		row[i] = rdf.String(text)
-	}
-	return true, true
-}
-
-func isNumber(literal rdf.Term) bool {
-	datatype := literal.Datatype()
-	_, err := strconv.ParseFloat(literal.Value(), 64)
-	return strings.HasPrefix(datatype, rdf.XSDNamespace) && datatype != rdf.XSDString && !errors.Is(err, strconv.ErrSyntax)
 }
 
 func runUpdate(c *call) error {

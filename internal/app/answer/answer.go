@@ -4,15 +4,19 @@ package answer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
+	"strconv"
+	"strings"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/graph/syntax"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 	"github.com/base/base/query/results"
 )
@@ -115,4 +119,33 @@ func drain[T any](f Format, items iter.Seq2[T, error], terms func(T) []rdf.Term,
 		}
 	}
 	return document.Close()
+}
+
+// KeepAsText stops a spreadsheet from taking a string for a formula, and a terminal from obeying it.
+func KeepAsText(row []rdf.Term) (keep, more bool) {
+	for i, term := range row {
+		if s, p, o := term.Triple(); !o.IsZero() {
+			inner := []rdf.Term{o}
+			KeepAsText(inner)
+			row[i] = rdf.Triple(s, p, inner[0])
+		}
+		if term.Kind() != rdf.KindLiteral {
+			continue
+		}
+		text := term.Value()
+		if shown := plain.Text(text); shown != strings.ReplaceAll(text, "\r\n", "\n") {
+			text = shown
+		}
+		if start := strings.TrimLeft(text, " \t\r\n"); start != "" && strings.Contains("=+-@", start[:1]) && !isNumber(term) {
+			text = "'" + text
+		}
+		row[i] = rdf.String(text)
+	}
+	return true, true
+}
+
+func isNumber(literal rdf.Term) bool {
+	datatype := literal.Datatype()
+	_, err := strconv.ParseFloat(literal.Value(), 64)
+	return strings.HasPrefix(datatype, rdf.XSDNamespace) && datatype != rdf.XSDString && !errors.Is(err, strconv.ErrSyntax)
 }

@@ -54,6 +54,15 @@ func (s Service) Rulings(ctx context.Context, search string, limit int) ([]Rulin
 	return all, err
 }
 
+// Carried returns the rulings that hold for an item, oldest first.
+func (s Service) Carried(ctx context.Context, item Item) (rulings []Ruling, err error) {
+	err = s.view(ctx, item.tier, func(t transaction) error {
+		rulings, err = t.carried(ctx, item.iri())
+		return err
+	})
+	return rulings, err
+}
+
 func (t transaction) rulings(ctx context.Context, name string, bindings query.Bindings) ([]Ruling, error) {
 	nodes, err := statements.Nodes(ctx, name, bindings, t.tx)
 	var rulings []Ruling
