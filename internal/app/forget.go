@@ -76,7 +76,7 @@ func (a *App) Forget(ctx context.Context, r Forgetting) (s Said[Forgotten], err 
 }
 
 func beyondReach(tier *tiers.Tier, n ops.Node) (places []string) {
-	if doc := n.Text("handoffDoc"); doc != "" && files.IsRegular(tier.Absolute(doc)) {
+	if doc := n.Text("handoffDoc"); doc != "" && n.Text(item.Received) == "" && files.IsRegular(tier.Absolute(doc)) {
 		places = append(places, "your document "+tier.Absolute(doc)+", and git's history of it")
 	}
 	for _, path := range tier.SetAsideFiles(filepath.Base(n.Text("handoffDoc"))) {

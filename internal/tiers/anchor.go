@@ -54,7 +54,7 @@ func (t *Tier) token() string {
 		return ""
 	}
 	former := Tier{set: t.set, root: a.root}
-	if t.keeper().TakeOver(former.keeper()) == nil {
+	if t.keeper().TakeOver(former.keeper(), a.token) == nil {
 		_ = t.writeAnchor(a.token) // or else the next command follows the move again
 	}
 	return a.token
@@ -76,5 +76,5 @@ func (t *Tier) writeAnchor(token string) error {
 			return err
 		}
 	}
-	return files.WriteCache(paths[0], []byte(token+"\n"+t.root))
+	return cmp.Or(t.keeper().Claim(token), files.WriteCache(paths[0], []byte(token+"\n"+t.root)))
 }

@@ -52,7 +52,7 @@ func (t *Tier) Forget(ctx context.Context, items []rdf.Term) (gone []ops.Node, e
 }
 
 func (t *Tier) promiseScrub() error {
-	return t.explainWrite(files.Write(filepath.Join(t.StoreDir(), scrubFile), nil, 0o600))
+	return t.explainWrite(files.WriteCache(filepath.Join(t.StoreDir(), scrubFile), nil)) // the commit syncs its folder
 }
 
 // FinishForgetting clears the text of forgotten items from every file that the tier

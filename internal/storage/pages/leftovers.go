@@ -69,10 +69,10 @@ func (w *Writer) keepDisplaced(name string) error {
 // Displaced returns the folders of the stores that writers have found mixed in
 // with this one, and kept.
 func (d Dir) Displaced() (paths []string) {
-	names, _ := d.names()
-	for _, name := range names {
-		if strings.HasPrefix(name, displacedPrefix) {
-			paths = append(paths, filepath.Join(d.Path, name))
+	entries, _ := os.ReadDir(d.Path)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), displacedPrefix) && entry.IsDir() { // and no link to some other store
+			paths = append(paths, filepath.Join(d.Path, entry.Name()))
 		}
 	}
 	return paths

@@ -128,7 +128,7 @@ func (m *merger) merged(ours, theirs ops.Node) (result ops.Node, clashes []clash
 		return result, clashes
 	}
 	mark := ours.Terms(item.Received)
-	if result.Text("handoffDoc") != ours.Text("handoffDoc") || result.Text("documentText") != ours.Text("documentText") {
+	if !ours.IsA("Handoff") || !slices.Equal(result.Texts("handoffDoc"), ours.Texts("handoffDoc")) || result.Text("documentText") != ours.Text("documentText") {
 		if mark = theirs.Terms(item.Received); m.Remote {
 			mark = []rdf.Term{rdf.Boolean(true)}
 		}

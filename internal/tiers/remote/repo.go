@@ -100,7 +100,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	if r.Config != "" && (args[0] == "fetch" || args[0] == "push") {
 		options = append(options, "-c", "include.path="+r.Config)
 	}
-	for _, setting := range []string{"core.bare=true", "core.hooksPath=" + os.DevNull, "core.fsmonitor=", "gc.autoDetach=false", "fetch.writeCommitGraph=false"} {
+	for _, setting := range []string{"core.bare=true", "core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.fsync=none", "gc.autoDetach=false", "fetch.writeCommitGraph=false"} {
 		options = append(options, "-c", setting)
 	}
 	if r.Unattended {

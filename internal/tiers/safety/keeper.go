@@ -30,6 +30,7 @@ import (
 const (
 	asidePrefix = "set-aside-"
 	lostPrefix  = "lost-"
+	claimPrefix = "claim-"
 	maxAside    = 5
 )
 
@@ -102,8 +103,17 @@ func (k Keeper) LostAt(revisions ...string) []Copy {
 	return slices.DeleteFunc(k.Lost(), func(c Copy) bool { return !slices.Contains(revisions, c.mark().revision) })
 }
 
+// Claim lets the holder of a token take over the copies after a move.
+func (k Keeper) Claim(token string) error {
+	return files.WriteCache(filepath.Join(k.dir(), claimPrefix+token), nil)
+}
+
 // TakeOver moves here the copies that the workspace left at the place that it has moved from.
-func (k Keeper) TakeOver(former Keeper) (err error) {
+// It needs a token that was claimed there, since anyone can name a place.
+func (k Keeper) TakeOver(former Keeper, token string) (err error) {
+	if !files.IsRegular(filepath.Join(former.dir(), claimPrefix+token)) {
+		return nil
+	}
 	for _, c := range slices.Concat(former.Lost(), former.Aside()) {
 		target := filepath.Join(k.dir(), filepath.Base(c.Dir))
 		if files.IsDir(target) { // it has been here before, or has been saved here since
