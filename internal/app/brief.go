@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -77,9 +78,9 @@ func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(tex
 	copyErr := a.catchUpSafetyCopy(ctx)
 	a.Log.Debug().Err(copyErr).Msg("checked the safety copy")
 
-	// A first adoption that the brief gave up on for its size would otherwise start again in every session.
-	if slices.ContainsFunc(a.Tiers.Reading(false), func(tier *tiers.Tier) bool { return tier.BytesToAdopt() > 32<<20 }) {
-		return a.Background("-C", a.Tiers.Dir, "hook", "finish-adoption")
+	// What was given up on for its size would otherwise start again in every session.
+	if errors.Is(copyErr, context.DeadlineExceeded) || slices.ContainsFunc(a.Tiers.Reading(false), func(tier *tiers.Tier) bool { return tier.BytesToAdopt() > 32<<20 }) {
+		return a.Background("-C", a.Tiers.Dir, "hook", "finish-start")
 	}
 	return nil
 }
@@ -108,14 +109,18 @@ func (a *App) catchUpSafetyCopy(ctx context.Context) error {
 	if a.Tiers.Workspace == nil || a.Tiers.Workspace.NeedsAdoption() {
 		return nil
 	}
-	limited, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	limited, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
 	return Until(limited, func() error { return a.Tiers.Workspace.CatchUpSafetyCopy(ctx) })
 }
 
-// FinishAdoption does any first adoption that is still to be done.
-func (a *App) FinishAdoption(ctx context.Context) error {
-	return a.Tiers.View(ctx, false, func(...*graph.Tx) error { return nil })
+// FinishStart does what session start had no time for: a first adoption, or a whole safety copy.
+func (a *App) FinishStart(ctx context.Context) error {
+	err := a.Tiers.View(ctx, false, func(...*graph.Tx) error { return nil })
+	if err != nil || a.Tiers.Workspace == nil {
+		return err
+	}
+	return a.Tiers.Workspace.CatchUpSafetyCopy(ctx)
 }
 
 // Until waits for work, which may be stuck in a system call, only until ctx

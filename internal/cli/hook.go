@@ -52,8 +52,8 @@ func hookCommands() []*command {
 			run: func(c *call) error { return c.app.SyncInBackground(c.ctx) },
 		},
 		{
-			name: "hook finish-adoption", summary: "finish a first adoption that session start gave up on", hidden: true,
-			run: func(c *call) error { return c.app.FinishAdoption(c.ctx) },
+			name: "hook finish-start", summary: "finish what session start gave up on", hidden: true,
+			run: func(c *call) error { return c.app.FinishStart(c.ctx) },
 		},
 	}
 	for _, name := range []string{"user-prompt-submit", "pre-tool-use", "post-tool-use", "stop"} {

@@ -30,8 +30,11 @@ func WriteFunc(path string, perm fs.FileMode, fill func(io.Writer) error) error 
 // WriteCache is [Write] for a private file whose loss in a power cut costs
 // nothing. It does not wait for the disk, and replaces a symbolic link instead
 // of following it.
-func WriteCache(path string, data []byte) error {
-	return draft{perm: 0o600, fill: content(data)}.publish(path, os.Rename)
+func WriteCache(path string, data []byte) error { return WriteCacheFunc(path, content(data)) }
+
+// WriteCacheFunc is [WriteCache] for content that fill produces as a stream.
+func WriteCacheFunc(path string, fill func(io.Writer) error) error {
+	return draft{perm: 0o600, fill: fill}.publish(path, os.Rename)
 }
 
 // Create writes a new file, whole or not at all, making its folder if need be.

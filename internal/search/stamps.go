@@ -37,7 +37,8 @@ func stampItems(tier *tiers.Tier, tx *storage.Tx) (stamps map[storage.ID]uint64,
 			}
 		}
 		if hasDoc && !hasText {
-			if path := readItem(tx, subject).asHandoff(tier).Doc; path != "" {
+			if h := readItem(tx, subject).asHandoff(tier); h.Doc != "" && !h.Received {
+				path := h.Doc
 				watched[path] = stampFile(path)
 				stamp = mix(stamp, storage.ID(watched[path]))
 			}

@@ -89,7 +89,9 @@ func (s *Set) nearestCopies(list func(safety.Keeper) []safety.Copy) (*Tier, []sa
 		if t == nil || t.root != root {
 			t = &Tier{set: s, root: root, namespace: s.Config.namespace}
 		}
-		t.token() // for the copies of one that has moved
+		if !files.IsDir(t.StoreDir()) { // with a store, the next save follows a move
+			t.token()
+		}
 		if copies := list(t.keeper()); len(copies) > 0 {
 			return t, copies
 		}

@@ -179,3 +179,31 @@ func (w *workspace) wantNoLeftovers() {
 		w.t.Errorf("%d generations", generations)
 	}
 }
+
+func TestAKilledForgetIsFinished(t *testing.T) {
+	w, random := newWorkspace(t), seeded(len(victims))
+	withForks(w)
+	window := time.Second
+	for round := range size(6, 250) {
+		word := fmt.Sprintf("quokka%d", round)
+		w.ok("note add " + word)
+		if started := time.Now(); round == 0 {
+			w.ok("forget " + word)
+			window = time.Since(started)
+		} else {
+			w.killAfter(time.Duration(random.Int64N(int64(window))), "forget "+word)
+		}
+		if len(w.list("note")) > 0 {
+			w.ok("forget " + word)
+		}
+		w.ok("doctor")
+		for _, dir := range []string{w.root, w.home} {
+			must(t, walk(dir, func(path string, mode fs.FileMode) error {
+				if text, _ := os.ReadFile(path); bytes.Contains(text, []byte(word)) {
+					t.Errorf("%s still has %s", path, word)
+				}
+				return nil
+			}))
+		}
+	}
+}

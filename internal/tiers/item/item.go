@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/base/base/graph"
@@ -36,6 +37,23 @@ func Read(tx *graph.Tx, subject rdf.Term) (ops.Node, error) {
 func All(tx *graph.Tx, classes ...string) ([]ops.Node, error) {
 	r := reader{(*storage.Tx)(tx)}
 	return r.readAll(r.members(classes...))
+}
+
+// Each is [All] for a store of any size, since it holds one item at a time. An error is the last.
+func Each(tx *graph.Tx) iter.Seq2[ops.Node, error] {
+	r := reader{(*storage.Tx)(tx)}
+	return func(yield func(ops.Node, error) bool) {
+		for _, id := range r.members() {
+			if n := r.read(id); r.Err() != nil {
+				break
+			} else if !yield(n, nil) {
+				return
+			}
+		}
+		if r.Err() != nil {
+			yield(ops.Node{}, r.Err())
+		}
+	}
 }
 
 // Census returns how many items a store has, Removal nodes aside, and how many quads outside its [OwnGraphs].

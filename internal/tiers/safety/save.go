@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -152,32 +154,41 @@ func (t *Turn) CatchUp(ctx context.Context, tx *graph.Tx) error {
 
 func (c Copy) rewrite(tx *graph.Tx) error {
 	items, quads := item.Census(tx)
-	nodes, err := item.All(tx)
-	if err != nil {
-		return err
-	} else if items == 0 {
+	if items == 0 {
 		return c.Remove()
 	}
-	return errors.Join(c.saveDocuments(tx, nil, true), c.write(nodes, mark{revision: tx.Revision(), quads: quads}))
+	return errors.Join(c.saveDocuments(tx, nil, true), c.write(item.Each(tx), mark{revision: tx.Revision(), quads: quads}))
 }
 
-func (c Copy) write(nodes []ops.Node, m mark) error {
-	var log []byte
-	for _, node := range nodes {
-		log = appendEntry(log, node)
-	}
-	if err := files.WriteCache(filepath.Join(c.Dir, logFile), log); err != nil {
+func (c Copy) write(nodes iter.Seq2[ops.Node, error], m mark) error {
+	m.size = 0
+	err := files.WriteCacheFunc(filepath.Join(c.Dir, logFile), func(w io.Writer) error {
+		var entry []byte
+		for node, err := range nodes {
+			if entry = appendEntry(entry[:0], node); err == nil {
+				_, err = w.Write(entry)
+			}
+			if m.size += int64(len(entry)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	files.Sweep(c.Dir, true)
-	m.size, m.whole = int64(len(log)), int64(len(log))
+	m.whole = m.size
 	return errors.Join(c.record(nil, m), os.RemoveAll(filepath.Join(c.Dir, loopsFolder)))
 }
 
 // Reduce leaves in a copy that is not current only these nodes, and their documents.
 func (c Copy) Reduce(nodes []ops.Node) error {
 	wanted := c.keeper.documents(documentsOf(nodes))
-	err := c.write(nodes, c.mark())
+	err := c.write(func(yield func(ops.Node, error) bool) {
+		for i := 0; i < len(nodes) && yield(nodes[i], nil); i++ {
+		}
+	}, c.mark())
 	for key, names := range c.savedDocuments() {
 		for _, name := range names {
 			if wanted[key] == "" {
