@@ -44,8 +44,9 @@ func demoSteps() []demoStep {
 		withDoc("Side-work is a fork, which archives nothing.", "fork", "notes/gift-cards.md",
 			"# Gift cards\n\nSell gift cards, and take them as payment.\n"),
 		{remark: "A reminder surfaces once it is due; this one is due at once.", args: []string{"reminder", "add", "--name", "Rotate the payment keys", "--in", "0s"}},
-		{remark: "An insight is told once, and again when the insights change.", args: []string{"note", "add", "Staging shares the production mail queue"}},
+		{remark: "A question is told until someone answers it.", args: []string{"note", "add", "--kind", "question", "Do refunds go back to a gift card?"}},
 		{remark: "This is what the next session is told.", args: []string{"brief"}},
+		{remark: "What was archived can still be found.", args: []string{"search", "how far did we get with removing an item"}},
 	}
 }
 

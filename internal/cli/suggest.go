@@ -45,15 +45,15 @@ func (cmd *command) ownersOf(word string) string {
 // base's, which its skills and its section of CLAUDE.md go on asking for.
 func counterpart(cmd *command, word string) string {
 	switch strings.TrimSpace(cmd.name + " " + word) {
-	case "status":
-		return "base brief shows what is open, and base doctor checks the installation"
 	case "learn":
 		return "use base note add TEXT"
 	case "decision":
 		return "use base note add TEXT --kind decision"
 	case "recall":
-		return "use base note list, or base query"
-	case "relay", "project", "milestone", "domain", "rule", "sync":
+		return "use base search"
+	case "relay":
+		return "use base send and base inbox"
+	case "milestone", "domain", "rule":
 		return "only the original base has it; base query and base update reach the nodes that it wrote"
 	case "handoff deferred", "fork deferred":
 		return cmd.typed() + " list shows the deferred ones as snoozed"
