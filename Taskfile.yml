@@ -32,7 +32,7 @@ tasks:
     cmd: go test -count=1 -timeout=60m -v ./internal/test/stress/...
 
   bench:
-    desc: "Measure beside Oxigraph; pick parts with: task bench -- startup queries scale"
+    desc: "Measure beside Oxigraph; pick parts with: task bench -- startup embedded queries scale"
     deps: [build]
     cmd: internal/test/bench/run {{.CLI_ARGS}}
 
