@@ -6,10 +6,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/base/base/graph"
 )
@@ -148,35 +146,5 @@ func TestNewerFormat_IsRefusedUntouched(t *testing.T) {
 	}
 	if !maps.Equal(before, filesIn(t, dir)) {
 		t.Error("the files changed")
-	}
-}
-
-func TestView_ThroughAPrivateCopyLeavesNothing(t *testing.T) {
-	dir, want := agedStore(t)
-	generations, err := filepath.Glob(filepath.Join(dir, "generation-*"))
-	must(t, err)
-	for _, name := range []string{"00001.mem", "000001.vlog"} { // Badger cannot open these read-only
-		must(t, os.WriteFile(filepath.Join(generations[0], name), nil, 0o600))
-	}
-	temporary, old := t.TempDir(), time.Now().Add(-time.Hour)
-	t.Setenv("TMPDIR", temporary)
-	t.Setenv("TMP", temporary)
-	killed := filepath.Join(temporary, "base-snapshot-1")
-	must(t, errors.Join(os.Mkdir(killed, 0o700), os.Chtimes(killed, old, old)))
-	wantNoFolder := func(when string) {
-		if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
-			t.Errorf("%s the temporary folder holds %v, %v", when, left, err)
-		}
-	}
-	for range 2 { // the first open, through a private copy, must leave the tables whole
-		store := open(t, dir)
-		if !slices.Equal(contents(t, store), want) {
-			t.Fatal("the quads changed")
-		}
-		if runtime.GOOS != "windows" {
-			wantNoFolder("before Close")
-		}
-		must(t, store.Close())
-		wantNoFolder("after Close")
 	}
 }

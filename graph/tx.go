@@ -84,8 +84,7 @@ func (tx *Tx) Add(quads ...rdf.Quad) error {
 	return ids.Err()
 }
 
-// Remove deletes quads. One that is not there is no error. Writes of one kind
-// are applied together, so it is faster not to alternate with [Tx.Add].
+// Remove deletes quads. One that is not there is no error.
 func (tx *Tx) Remove(quads ...rdf.Quad) error {
 	ids := tx.ids()
 	for _, q := range quads {

@@ -35,16 +35,24 @@ func (tx *Tx) AddBatch(b *Batch) {
 func indexAll[N narrowID](tx *Tx, sorter *quadSorter[N]) {
 	const subject, predicate, object, graph = 0, 1, 2, 3
 	sorter.sortFully()
-	if !tx.editIndex(SPOG, sorter.keys(SPOG), false) {
+	if !tx.editIndex(SPOG, sorter.keys(SPOG)) {
 		return
 	}
 	sorter.sortBy(object)
-	tx.editIndex(OSPG, sorter.keys(OSPG), false)
+	tx.editIndex(OSPG, sorter.keys(OSPG))
 	sorter.sortBy(predicate)
-	tx.editIndex(POSG, sorter.keys(POSG), false)
+	tx.editIndex(POSG, sorter.keys(POSG))
 	sorter.sortBy(subject)
 	sorter.sortBy(graph)
-	tx.editIndex(GSPO, sorter.keys(GSPO), false)
+	byGraph := sorter.keys(GSPO)
+	tx.editIndex(GSPO, byGraph)
+	var names []Key
+	for i, previous := 0, ID(0); i < byGraph.count; i++ {
+		if name := byGraph.at(i)[0]; name != previous {
+			names, previous = append(names, Key{name}), name
+		}
+	}
+	tx.edit(kindGraphs, sortKeys(names), false)
 }
 
 // internAll returns the id of each term of a batch, by its number.

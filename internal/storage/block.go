@@ -85,7 +85,6 @@ type blockEncoder struct {
 
 func (e *blockEncoder) start(kind pageKind, rows int) {
 	e.page = binary.AppendUvarint(append(e.page[:0], byte(kind)), uint64(rows))
-	e.values = slices.Grow(e.values[:0], rows)[:rows]
 }
 
 func (e *blockEncoder) finish() []byte {
@@ -93,19 +92,18 @@ func (e *blockEncoder) finish() []byte {
 	return slices.Clone(e.page)
 }
 
-func (e *blockEncoder) leaf(kind pageKind, keys []Key) []byte {
-	e.start(kind, len(keys))
-	for column := range len(Key{}) {
-		for row := range keys {
-			e.values[row] = keys[row][column]
-		}
-		e.page = appendColumn(e.page, e.values)
+// leaf overwrites the columns.
+func (e *blockEncoder) leaf(kind pageKind, columns [len(Key{})][]ID) []byte {
+	e.start(kind, len(columns[0]))
+	for _, ids := range columns {
+		e.page = appendColumn(e.page, ids)
 	}
 	return e.finish()
 }
 
 func (e *blockEncoder) branch(children []child) []byte {
 	e.start(kindBranch, len(children))
+	e.values = slices.Grow(e.values[:0], len(children))[:len(children)]
 	for column := range totalColumn + 1 {
 		total := 0
 		for row, c := range children {

@@ -6,37 +6,35 @@ import (
 	"github.com/base/base/internal/storage/pages"
 )
 
-// maxCachedBytes bounds the pages that one transaction keeps in memory.
-const maxCachedBytes = 96 << 20
-
 // pageCache reads and decodes a transaction's pages, and remembers the first
 // failure. After one, every read gives nil.
 type pageCache struct {
 	draft  *pages.Draft
-	blocks map[pages.Number]*block
-	terms  map[pages.Number]*termPage
-	bytes  int
+	shared *sharedCache // of the committed pages, those below limit
+	limit  pages.Number
+	own    map[pages.Number]decodedPage // of the others
 	reads  int
 	err    error
 }
 
-func newPageCache(base pages.Reader) pageCache {
-	return pageCache{draft: pages.NewDraft(base), blocks: map[pages.Number]*block{}, terms: map[pages.Number]*termPage{}}
+// decodedPage is a block or a page of terms.
+type decodedPage struct {
+	block *block
+	terms *termPage
 }
 
 func (c *pageCache) fail(err error) {
-	if c.err == nil && err != nil {
+	if c.err == nil {
 		c.err = err
-		clear(c.blocks)
-		clear(c.terms)
 	}
 }
 
 func (c *pageCache) block(number pages.Number) *block {
-	if b, ok := c.blocks[number]; ok {
-		return b
+	b := c.page(number).block
+	if b == nil && c.err == nil {
+		c.fail(errMalformed(number))
 	}
-	return load(c, c.blocks, number, decodeBlock)
+	return b
 }
 
 // childOf returns the block under a row of the branch at parent. A child is
@@ -51,58 +49,48 @@ func (c *pageCache) childOf(parent pages.Number, branch *block, row int) (pages.
 }
 
 func (c *pageCache) termPage(number pages.Number) *termPage {
-	if page, ok := c.terms[number]; ok {
-		return page
+	page := c.page(number).terms
+	if page == nil && c.err == nil {
+		c.fail(errMalformed(number))
 	}
-	return load(c, c.terms, number, decodeTermPage)
+	return page
 }
 
-func load[T block | termPage](c *pageCache, cached map[pages.Number]*T, number pages.Number, decode func([]byte) (*T, bool)) *T {
+func (c *pageCache) page(number pages.Number) (decoded decodedPage) {
 	if c.err != nil {
-		return nil
+		return decoded
+	}
+	if entry := c.shared.find(number); entry != nil && number < c.limit {
+		return entry.decodedPage
+	}
+	if own, ok := c.own[number]; ok {
+		return own
 	}
 	c.reads++
 	page, err := c.draft.Read(number)
 	if err != nil {
 		c.fail(err)
-		return nil
+		return decoded
 	}
-	decoded, ok := decode(page)
-	if !ok {
-		c.fail(errMalformed(number))
-		return nil
+	if terms, ok := decodeTermPage(page); ok {
+		decoded.terms = terms
+	} else {
+		decoded.block, _ = decodeBlock(page)
 	}
-	if c.bytes += len(page); c.bytes > maxCachedBytes {
-		c.evict()
+	if number < c.limit {
+		c.shared.add(number, decoded, len(page))
+		return decoded
 	}
-	cached[number] = decoded
+	if c.own == nil {
+		c.own = map[pages.Number]decodedPage{}
+	}
+	c.own[number] = decoded
 	return decoded
-}
-
-// evict drops one page in eight, at random since that is how maps are ranged over.
-func (c *pageCache) evict() {
-	c.bytes = evictFrom(c.blocks, func(b *block) int { return b.size }) +
-		evictFrom(c.terms, func(p *termPage) int { return p.size })
-}
-
-func evictFrom[T block | termPage](cached map[pages.Number]*T, size func(*T) int) (keptBytes int) {
-	seen := 0
-	for number, page := range cached {
-		if seen%8 == 0 {
-			delete(cached, number)
-		} else {
-			keptBytes += size(page)
-		}
-		seen++
-	}
-	return keptBytes
 }
 
 func (c *pageCache) free(number pages.Number, size int) {
 	c.draft.Free(number, size)
-	delete(c.blocks, number)
-	delete(c.terms, number)
-	c.bytes -= size
+	delete(c.own, number)
 }
 
 func errMalformed(number pages.Number) error {

@@ -4,8 +4,9 @@ package storage
 // before use, and do not use it after a write. A read fault ends it early, so
 // check [Tx.Err] before trusting what it gave.
 type Cursor struct {
-	cache *pageCache
-	tree  tree
+	tx   *Tx
+	kind pageKind
+	tree tree // as it was when leaf was found
 
 	prefix Key
 	n      int
@@ -35,9 +36,15 @@ func (c *Cursor) SeekFrom(from Key, n int) {
 // find moves to the leaf where the first n columns of the prefix would start,
 // which is often the one in hand.
 func (c *Cursor) find(n int) bool {
+	if c.kind < orderCount {
+		c.tx.indexFor(Order(c.kind), &c.prefix, c.n)
+	}
+	if now := c.tx.trees[c.kind]; now != c.tree {
+		c.tree, c.leaf = now, nil
+	}
 	if c.leaf == nil || comparePrefix(&c.leaf.last, &c.prefix, n) < 0 ||
 		c.rank > 0 && comparePrefix(&c.leaf.first, &c.prefix, n) >= 0 {
-		c.leaf, c.rank = c.tree.leafFor(c.cache, &c.prefix, n, false)
+		c.leaf, c.rank = c.tree.leafFor(&c.tx.cache, &c.prefix, n, false)
 	}
 	c.next, c.end = 0, 0
 	return c.leaf != nil
@@ -56,7 +63,18 @@ func (c *Cursor) nextLeaf() bool {
 	if c.leaf == nil || c.end < c.leaf.rows {
 		return false
 	}
-	leaf, rank := c.tree.leafAt(c.cache, c.rank+c.leaf.rows)
+	if c.tx.trees[c.kind] != c.tree { // another read has applied writes, none of them to this prefix
+		last := c.leaf.last
+		c.tree = c.tx.trees[c.kind]
+		if c.leaf, c.rank = c.tree.leafFor(&c.tx.cache, &last, len(last), true); c.leaf == nil {
+			return false
+		}
+		_, c.next = c.leaf.bounds(&last, len(last))
+		_, c.end = c.leaf.bounds(&c.prefix, c.n)
+		c.end = max(c.next, c.end)
+		return c.next < c.end
+	}
+	leaf, rank := c.tree.leafAt(&c.tx.cache, c.rank+c.leaf.rows)
 	if leaf == nil {
 		return false
 	}

@@ -126,7 +126,7 @@ func (tx *Tx) withHash(hash uint32) func(yield func(ID) bool) {
 				return
 			}
 		}
-		cursor := Cursor{cache: &tx.cache, tree: tx.trees[kindTermHashes]}
+		cursor := Cursor{tx: tx, kind: kindTermHashes}
 		for cursor.Seek(Key{ID(hash)}, 1); cursor.Next(); {
 			if !yield(cursor.At(1)) {
 				return

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/base/base/internal/storage/pages"
@@ -11,114 +12,107 @@ import (
 
 // Open returns the store in a folder. It touches nothing until it is used.
 func Open(dir pages.Dir, lockTimeout time.Duration) *Store {
-	return &Store{&disk{Dir: dir, lockTimeout: lockTimeout}}
+	return newStore(&disk{Watch: pages.Watch{Dir: dir}}, lockTimeout)
 }
 
 // disk keeps the latest generation that it has read open between transactions.
 type disk struct {
-	pages.Dir
-	lockTimeout time.Duration
+	pages.Watch
 
 	mutex  sync.Mutex
-	latest *sharedSnapshot
+	latest *openGeneration
 	closed bool
+	// coming is the revision that this process is committing, and its cache.
+	coming      string
+	comingCache *sharedCache
 }
 
-// sharedSnapshot is closed by the last of its users, of which disk.latest is one.
-type sharedSnapshot struct {
+// openGeneration is closed by the last of its users, of which disk.latest is one.
+type openGeneration struct {
 	*pages.Snapshot
-	users int
+	version version
+	users   atomic.Int32
 }
 
-func (d *disk) open() (v version, release func() error, err error) {
-	shared, err := d.acquire()
-	if shared == nil {
-		return version{pages: pages.Memory{}}, nothingToRelease, err
+func (g *openGeneration) retain() {
+	if g != nil {
+		g.users.Add(1)
 	}
-	release = func() error {
-		d.mutex.Lock()
-		defer d.mutex.Unlock()
-		return shared.release()
-	}
-	s, err := decodeState(shared.State())
-	if err != nil {
-		return v, nil, joinRare(err, release())
-	}
-	return version{pages: shared.Snapshot, state: s, revision: shared.Revision()}, release, nil
 }
 
-// acquire returns the current generation, or nil when there is none.
-func (d *disk) acquire() (*sharedSnapshot, error) {
+func (g *openGeneration) release() error {
+	if g == nil || g.users.Add(-1) > 0 {
+		return nil
+	}
+	return g.Close()
+}
+
+func (d *disk) open() (*version, error) {
+	revision, err := d.Revision()
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.closed {
 		return nil, ErrClosed
 	}
-	if err := d.dropIfReplaced(); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if d.latest == nil {
-		snapshot, err := d.Snapshot()
-		if snapshot == nil {
+	if d.latest == nil || d.latest.Revision() != revision {
+		if d.latest != nil { // another goroutine may have seen a later one meanwhile
+			if revision, err = d.Revision(); err != nil {
+				return nil, err
+			}
+		}
+		if err := d.moveTo(revision); err != nil {
 			return nil, err
 		}
-		d.latest = &sharedSnapshot{Snapshot: snapshot, users: 1}
 	}
-	d.latest.users++
-	return d.latest, nil
+	if d.latest == nil {
+		return &version{pages: pages.Memory{}}, nil
+	}
+	d.latest.retain()
+	return &d.latest.version, nil
 }
 
-func (d *disk) dropIfReplaced() error {
-	if d.latest == nil {
-		return nil
+// moveTo makes a generation the latest. Another process's starts with an empty
+// cache, since nothing says that it has kept the numbers of the pages.
+func (d *disk) moveTo(revision string) error {
+	var earlier *pages.Snapshot
+	if d.latest != nil {
+		if earlier = d.latest.Snapshot; earlier.Revision() == revision {
+			return nil
+		}
 	}
-	if revision, err := d.Revision(); err == nil && revision == d.latest.Revision() {
-		return nil
+	snapshot, err := d.Snapshot(revision, earlier)
+	if err = errors.Join(err, d.drop()); snapshot == nil {
+		return err
 	}
-	return d.drop()
+	s, stateErr := decodeState(snapshot.State())
+	if err = errors.Join(err, stateErr); err != nil {
+		return errors.Join(err, snapshot.Close())
+	}
+	cache := d.comingCache
+	if snapshot.Revision() != d.coming {
+		cache = new(sharedCache)
+	}
+	g := &openGeneration{Snapshot: snapshot}
+	g.version = version{pages: snapshot, state: s, revision: snapshot.Revision(), cache: cache, committed: snapshot.Next(), files: g}
+	g.users.Store(1)
+	d.latest = g
+	return nil
 }
 
 func (d *disk) drop() error {
 	latest := d.latest
-	if d.latest = nil; latest == nil {
-		return nil
-	}
+	d.latest = nil
 	return latest.release()
 }
 
-func (s *sharedSnapshot) release() error {
-	if s.users--; s.users > 0 {
-		return nil
-	}
-	return s.Close()
-}
-
-func (d *disk) write(ctx context.Context, use func(writer) error) (err error) {
+func (d *disk) forget() error {
 	d.mutex.Lock()
-	closed := d.closed
-	d.mutex.Unlock()
-	if closed {
-		return ErrClosed
-	}
-	locked, err := d.Lock(ctx, d.lockTimeout)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		d.mutex.Lock()
-		dropErr := d.dropIfReplaced()
-		d.mutex.Unlock()
-		err = joinRare(err, errors.Join(dropErr, locked.Unlock()))
-	}()
-	return use(diskWriter{locked})
-}
-
-// joinRare adds a failure to clean up, and otherwise leaves err as it was returned.
-func joinRare(err, cleanup error) error {
-	if cleanup == nil {
-		return err
-	}
-	return errors.Join(err, cleanup)
+	defer d.mutex.Unlock()
+	d.Forget()
+	return d.drop()
 }
 
 func (d *disk) Close() error {
@@ -128,10 +122,42 @@ func (d *disk) Close() error {
 	return d.drop()
 }
 
-type diskWriter struct{ *pages.Writer }
+func (d *disk) lock(ctx context.Context, start time.Time, timeout time.Duration) (writer, error) {
+	d.mutex.Lock()
+	closed := d.closed
+	d.mutex.Unlock()
+	if closed {
+		return nil, ErrClosed
+	}
+	locked, err := d.Lock(ctx, start, timeout)
+	d.Forget()
+	return diskWriter{locked, d}, err
+}
 
-func (w diskWriter) commit(ctx context.Context, draft *pages.Draft, s state) error {
-	return w.Commit(ctx, draft, s.encode(), max(1, int(s.format)))
+type diskWriter struct {
+	*pages.Writer
+	disk *disk
+}
+
+func (w diskWriter) commit(ctx context.Context, draft *pages.Draft, s state, cache *sharedCache) error {
+	d := w.disk
+	revision, err := w.NextRevision(draft)
+	if err != nil {
+		return err
+	}
+	d.mutex.Lock()
+	d.coming, d.comingCache = revision, cache.after(draft)
+	d.mutex.Unlock()
+
+	err = w.Commit(ctx, revision, draft, s.encode(), max(1, int(s.format)))
+
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if err == nil && !d.closed {
+		_ = d.moveTo(revision) // the commit stands, and the next read tries again
+	}
+	d.coming, d.comingCache = "", nil
+	return err
 }
 
 func (w diskWriter) keepIn(path string) error { return w.KeepIn(path) }

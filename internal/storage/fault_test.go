@@ -122,8 +122,9 @@ func (f *failingPages) Read(number pages.Number) ([]byte, error) {
 func TestReads_ReportWhicheverPageFails(t *testing.T) {
 	store := InMemory()
 	must(t, store.Update(t.Context(), adding(t, 0, 3000)))
-	must(t, store.read(func(v version) error {
-		whole := v.pages
+	must(t, store.read(func(current *version) error {
+		v := version{state: current.state} // with no cache
+		whole := current.pages
 		for failAt := 0; ; failAt++ {
 			failing := &failingPages{Reader: whole, remaining: failAt}
 			v.pages = failing

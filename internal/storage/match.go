@@ -2,6 +2,7 @@ package storage
 
 import (
 	"iter"
+	"math"
 
 	"github.com/base/base/graph/rdf"
 )
@@ -31,8 +32,7 @@ func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
 func (tx *Tx) Count(pattern rdf.Quad, defaultGraph bool) (count int) {
 	wanted, bound, known := tx.encode(pattern, defaultGraph)
 	if order, n := tx.narrowestIndex(wanted, bound); known && n == int(bound[0]+bound[1]+bound[2]+bound[3]) {
-		_, count = tx.Rank(order, order.Key(wanted), n)
-		return count
+		return tx.CountPrefix(order, order.Key(wanted), n)
 	}
 	for range tx.Match(pattern, defaultGraph) {
 		count++
@@ -54,15 +54,23 @@ func (tx *Tx) encode(pattern rdf.Quad, defaultGraph bool) (wanted, bound Key, kn
 	return wanted, bound, true
 }
 
-// narrowestIndex returns the index and prefix length that leave the fewest keys to read.
+// narrowestIndex returns the index and prefix length that leave the fewest keys
+// to read. It counts only when no index starts with all the bound columns.
 func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
-	fewest := tx.Len() + 1
+	var lengths [orderCount]int
 	for order := range Order(orderCount) {
-		n := 0
-		for arranged := order.Key(bound); n < len(arranged) && arranged[n] != 0; {
-			n++
+		n := &lengths[order]
+		for arranged := order.Key(bound); *n < len(arranged) && arranged[*n] != 0; {
+			*n++
 		}
-		if _, count := tx.Rank(order, order.Key(wanted), n); count < fewest || count == fewest && n > length {
+		if *n == int(bound[0]+bound[1]+bound[2]+bound[3]) {
+			return order, *n
+		}
+	}
+	fewest := math.MaxInt
+	for order := range Order(orderCount) {
+		n := lengths[order]
+		if count := tx.Estimate(order, order.Key(wanted), n); count < fewest || count == fewest && n > length {
 			best, length, fewest = order, n, count
 		}
 	}

@@ -3,9 +3,11 @@ package storage
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage/pages"
@@ -13,13 +15,12 @@ import (
 
 // InMemory returns an empty store that is never written to disk.
 func InMemory() *Store {
-	m := &memory{turn: make(chan struct{}, 1)}
+	m := new(memory)
 	m.current.Store(&version{pages: pages.Memory{}})
-	return &Store{m}
+	return newStore(m, math.MaxInt64)
 }
 
 type memory struct {
-	turn    chan struct{}
 	current atomic.Pointer[version]
 	closed  atomic.Bool
 }
@@ -33,30 +34,27 @@ func (m *memory) Close() error {
 	return nil
 }
 
-func (m *memory) open() (v version, release func() error, err error) {
+func (m *memory) open() (*version, error) {
 	if m.closed.Load() {
-		return v, nil, ErrClosed
+		return nil, ErrClosed
 	}
-	return *m.current.Load(), nothingToRelease, nil
+	return m.current.Load(), nil
 }
 
-func nothingToRelease() error { return nil }
+func (m *memory) forget() error { return nil }
 
-func (m *memory) write(ctx context.Context, use func(writer) error) error {
-	if m.closed.Load() {
-		return ErrClosed
-	}
-	select {
-	case m.turn <- struct{}{}:
-		defer func() { <-m.turn }()
-		return use(m)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+func (m *memory) lock(context.Context, time.Time, time.Duration) (writer, error) {
+	_, err := m.open()
+	return m, err
 }
 
-func (m *memory) commit(_ context.Context, draft *pages.Draft, s state) error {
-	m.current.Store(&version{pages: draft.Memory(), state: s, revision: "memory-" + strconv.FormatUint(rand.Uint64(), 16)})
+func (m *memory) Unlock() error { return nil }
+
+func (m *memory) commit(_ context.Context, draft *pages.Draft, s state, cache *sharedCache) error {
+	m.current.Store(&version{
+		pages: draft.Memory(), state: s, revision: "memory-" + strconv.FormatUint(rand.Uint64(), 16),
+		cache: cache.after(draft), committed: draft.Next(),
+	})
 	return nil
 }
 

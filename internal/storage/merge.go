@@ -39,7 +39,9 @@ func Merge(ctx context.Context, txs []*Tx, patterns []rdf.Quad) (*Tx, error) {
 	if largest.settle(); largest.Err() != nil {
 		return nil, largest.Err()
 	}
-	merged := newTx(largest.cache.draft, largest.state, largest.revision, true)
+	merged := newTx(&version{
+		pages: largest.cache.draft, state: largest.state, revision: largest.revision, cache: largest.cache.shared, committed: largest.cache.limit,
+	}, true)
 	merged.AddBatch(&batch)
 	merged.writable = false
 	return merged, merged.Err()

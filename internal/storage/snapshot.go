@@ -4,21 +4,21 @@ import "sync"
 
 // Snapshot keeps one version open. It is safe for concurrent use.
 type Snapshot struct {
-	version version
-	release func() error
+	version *version
 
 	mutex  sync.Mutex
 	views  int
 	closed bool
+	files  *openGeneration // until they are released
 }
 
 // Snapshot opens the current version.
 func (s *Store) Snapshot() (*Snapshot, error) {
-	v, release, err := s.open()
+	v, err := s.open()
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{version: v, release: release}, nil
+	return &Snapshot{version: v, files: v.files}, nil
 }
 
 // View runs use on the version.
@@ -44,7 +44,7 @@ func (s *Snapshot) leave(change func()) error {
 	if change(); !s.closed || s.views > 0 {
 		return nil
 	}
-	release := s.release
-	s.release = nothingToRelease
-	return release()
+	files := s.files
+	s.files = nil
+	return files.release()
 }

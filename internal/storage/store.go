@@ -1,10 +1,11 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"time"
 
 	"github.com/base/base/internal/storage/pages"
 )
@@ -14,7 +15,18 @@ var ErrClosed = errors.New("the store is closed")
 
 // Store runs transactions on versions that are kept on disk or in memory. It is
 // safe for concurrent use.
-type Store struct{ backend }
+type Store struct {
+	backend
+	lockTimeout time.Duration
+
+	turn  chan struct{} // full while a write of this process runs
+	mutex sync.Mutex
+	round *round // the one that is not yet committed, if any
+}
+
+func newStore(b backend, lockTimeout time.Duration) *Store {
+	return &Store{backend: b, lockTimeout: lockTimeout, turn: make(chan struct{}, 1)}
+}
 
 // backend keeps the versions of a store.
 type backend interface {
@@ -25,31 +37,39 @@ type backend interface {
 	// Close lets go of files, once the running transactions have ended.
 	Close() error
 
-	// open returns the current version, which stays open until release is called.
-	open() (v version, release func() error, err error)
-	// write waits its turn, then calls use.
-	write(ctx context.Context, use func(writer) error) error
+	// open returns the current version, which stays open until its files are released.
+	open() (*version, error)
+	// forget makes the next version be read from its files anew.
+	forget() error
+	// lock waits for the writers of other processes, until timeout after start.
+	lock(ctx context.Context, start time.Time, timeout time.Duration) (writer, error)
 }
 
-// version is one committed state and its pages.
+// version is one state of the store and its pages.
 type version struct {
 	pages    pages.Reader
 	state    state
 	revision string
+
+	cache     *sharedCache
+	committed pages.Number    // the pages below this one may be cached
+	files     *openGeneration // nil in memory
 }
 
-// writer is the turn to write.
+// writer is the right to commit.
 type writer interface {
-	commit(ctx context.Context, draft *pages.Draft, s state) error
+	// commit takes the cache of the draft's base, if it has one.
+	commit(ctx context.Context, draft *pages.Draft, s state, cache *sharedCache) error
 	// keepIn keeps the current version in another folder.
 	keepIn(path string) error
 	salvage(ctx context.Context) (*Batch, error)
+	Unlock() error
 }
 
 // within runs use on a transaction, and lets a failure of the transaction
 // outrank whatever use made of the missing data.
-func (v version) within(writable bool, use func(*Tx) error) error {
-	tx := newTx(v.pages, v.state, v.revision, writable)
+func (v *version) within(writable bool, use func(*Tx) error) error {
+	tx := newTx(v, writable)
 	defer tx.end()
 	err := use(tx)
 	if tx.Err() != nil && !errors.Is(err, tx.Err()) {
@@ -59,35 +79,18 @@ func (v version) within(writable bool, use func(*Tx) error) error {
 }
 
 // read calls use with the current version.
-func (s *Store) read(use func(version) error) (err error) {
-	v, release, err := s.open()
+func (s *Store) read(use func(*version) error) (err error) {
+	v, err := s.open()
 	if err != nil {
 		return err
 	}
-	defer func() { err = joinRare(err, release()) }()
+	defer func() { err = joinRare(err, v.files.release()) }()
 	return use(v)
 }
 
 // View runs use on the current version.
 func (s *Store) View(use func(*Tx) error) error {
-	return s.read(func(v version) error { return v.within(false, use) })
-}
-
-// Update runs change and commits what it wrote, unless it fails or panics.
-func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
-	return s.transact(ctx, func(w writer, tx *Tx) error {
-		before := tx.trees
-		if err := change(tx); err != nil {
-			return err
-		}
-		if tx.flush(); tx.revision != "" && [kindGraphs + 1]tree(tx.trees[:]) == [kindGraphs + 1]tree(before[:]) {
-			return nil
-		}
-		if tx.worthRebuilding() {
-			return commitRebuilt(ctx, w, tx)
-		}
-		return commit(ctx, w, tx)
-	})
+	return s.read(func(v *version) error { return v.within(false, use) })
 }
 
 // Compact rebuilds the store without dead pages or unused terms.
@@ -95,31 +98,9 @@ func (s *Store) Compact(ctx context.Context) error {
 	if revision, err := s.Revision(); revision == "" {
 		return err
 	}
-	return s.transact(ctx, func(w writer, tx *Tx) error { return commitRebuilt(ctx, w, tx) })
-}
-
-func (s *Store) transact(ctx context.Context, use func(writer, *Tx) error) error {
 	return s.write(ctx, func(w writer) error {
-		return s.read(func(v version) error {
-			return v.within(true, func(tx *Tx) error { return use(w, tx) })
-		})
+		return s.View(func(tx *Tx) error { return commitRebuilt(ctx, w, tx) })
 	})
-}
-
-func commit(ctx context.Context, w writer, tx *Tx) error {
-	tx.settle()
-	if err := cmp.Or(tx.Err(), context.Cause(ctx)); err != nil {
-		return err
-	}
-	return w.commit(ctx, tx.cache.draft, tx.state)
-}
-
-func commitRebuilt(ctx context.Context, w writer, tx *Tx) error {
-	fresh, err := tx.rebuilt(ctx)
-	if err != nil {
-		return err
-	}
-	return commit(ctx, w, fresh)
 }
 
 // Replace makes a batch the whole content, without reading the old.
@@ -157,7 +138,10 @@ func replace(ctx context.Context, w writer, batch *Batch, keepOldIn string) (qua
 
 // Check reads the whole store and returns the first fault that it finds.
 func (s *Store) Check(ctx context.Context) error {
-	return s.read(func(v version) error {
+	if err := s.forget(); err != nil {
+		return err
+	}
+	return s.read(func(v *version) error {
 		return v.within(false, func(tx *Tx) error {
 			used, err := tx.check(ctx)
 			snapshot, onDisk := v.pages.(*pages.Snapshot)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
@@ -9,9 +10,12 @@ import (
 
 // sortedKeys is a rising run of distinct keys, which need not be in memory as keys.
 type sortedKeys struct {
-	count int
-	at    func(i int) Key
+	count   int
+	at      func(i int) Key
+	deletes func(i int) bool // for an edit; nil when all are insertions
 }
+
+func (k *sortedKeys) isDeletion(i int) bool { return k.deletes != nil && k.deletes(i) }
 
 // sortKeys sorts keys in place and drops the repeats.
 func sortKeys(keys []Key) sortedKeys {
@@ -20,24 +24,23 @@ func sortKeys(keys []Key) sortedKeys {
 	return sortedKeys{count: len(keys), at: func(i int) Key { return keys[i] }}
 }
 
-// treeEditor adds a run of keys to a tree, or removes it, in one pass that
+// treeEditor inserts and deletes a run of keys in one pass that
 // rewrites only the blocks that change. Blocks that shrink are not joined:
 // the store is rebuilt once enough has been removed.
 type treeEditor struct {
 	cache   *pageCache
 	encoder blockEncoder
-	pending []Key // the rows of leaves not yet written
+	pending [len(Key{})][]ID // the rows of leaves not yet written, by column
 
-	kind   pageKind
-	keys   sortedKeys
-	remove bool
+	kind    pageKind
+	keys    sortedKeys
+	deleted int // by the last edit
 }
 
-func (e *treeEditor) edit(t tree, kind pageKind, keys sortedKeys, remove bool) tree {
-	if keys.count == 0 || remove && t.count == 0 {
+func (e *treeEditor) edit(t tree, kind pageKind, keys sortedKeys) tree {
+	if e.kind, e.keys, e.deleted = kind, keys, 0; keys.count == 0 {
 		return t
 	}
-	e.kind, e.keys, e.remove = kind, keys, remove
 	var level []child
 	if t.count == 0 {
 		level = e.mergeLeaf(nil, &block{}, 0, keys.count)
@@ -93,7 +96,7 @@ func (e *treeEditor) rewrite(out []child, node child, b *block, from, to int) []
 func (e *treeEditor) changes(leaf *block, from, to int) bool {
 	for i := from; i < to; i++ {
 		key := e.keys.at(i)
-		if low, high := leaf.bounds(&key, len(key)); (low < high) == e.remove {
+		if low, high := leaf.bounds(&key, len(key)); (low < high) == e.keys.isDeletion(i) {
 			return true
 		}
 	}
@@ -101,53 +104,78 @@ func (e *treeEditor) changes(leaf *block, from, to int) bool {
 }
 
 func (e *treeEditor) mergeLeaf(out []child, leaf *block, from, to int) []child {
-	if wanted := min(leaf.rows+to-from, 2*maxLeafRows); cap(e.pending) < wanted {
-		e.pending = make([]Key, 0, max(wanted, min(2*cap(e.pending), 2*maxLeafRows)))
-	}
 	row := 0
 	for i := from; i < to; i++ {
-		key := e.keys.at(i)
+		key, deletion := e.keys.at(i), e.keys.isDeletion(i)
 		if row < leaf.rows {
 			low, high := leaf.bounds(&key, len(key))
-			for ; row < low; row++ {
-				out = e.push(out, leaf.key(row))
+			if out, row = e.pushRows(out, leaf, row, low), high; deletion {
+				e.deleted += high - low
 			}
-			row = high
 		}
-		if !e.remove {
-			out = e.push(out, key)
+		if !deletion {
+			out = e.makeRoom(out)
+			for column, id := range key {
+				e.pending[column] = append(e.pending[column], id)
+			}
 		}
 	}
-	for ; row < leaf.rows; row++ {
-		out = e.push(out, leaf.key(row))
+	out = e.pushRows(out, leaf, row, leaf.rows)
+	for start, end := range evenParts(len(e.pending[0]), maxLeafRows) {
+		out = e.writeLeaf(out, start, end)
 	}
-	for part := range evenParts(e.pending, maxLeafRows) {
-		out = e.writeLeaf(out, part)
-	}
-	e.pending = e.pending[:0]
+	e.dropPending(len(e.pending[0]))
 	return out
 }
 
-// push adds a row. It holds back up to two leaves' worth, so that a long run
+// pushRows takes over the rows [from, to) of a leaf.
+func (e *treeEditor) pushRows(out []child, leaf *block, from, to int) []child {
+	for from < to {
+		out = e.makeRoom(out)
+		held := len(e.pending[0])
+		count := min(to-from, 2*maxLeafRows-held)
+		for column, ids := range e.pending {
+			e.pending[column] = slices.Grow(ids, count+1)[:held+count]
+			leaf.columns[column].read(e.pending[column][held:], from)
+		}
+		from += count
+	}
+	return out
+}
+
+// makeRoom holds back up to two leaves' worth of rows, so that a long run
 // fills its leaves and the last two can still share what is left evenly.
-func (e *treeEditor) push(out []child, key Key) []child {
-	if len(e.pending) == 2*maxLeafRows {
-		out = e.writeLeaf(out, e.pending[:maxLeafRows])
-		e.pending = e.pending[:copy(e.pending, e.pending[maxLeafRows:])]
+func (e *treeEditor) makeRoom(out []child) []child {
+	if len(e.pending[0]) == 2*maxLeafRows {
+		out = e.writeLeaf(out, 0, maxLeafRows)
+		e.dropPending(maxLeafRows)
 	}
-	e.pending = append(e.pending, key)
 	return out
 }
 
-func (e *treeEditor) writeLeaf(out []child, keys []Key) []child {
-	return append(out, child{last: keys[len(keys)-1], page: e.add(e.encoder.leaf(e.kind, keys)), count: len(keys)})
+func (e *treeEditor) dropPending(rows int) {
+	for column, ids := range e.pending {
+		e.pending[column] = ids[:copy(ids, ids[rows:])]
+	}
+}
+
+// writeLeaf uses up the pending rows [from, to).
+func (e *treeEditor) writeLeaf(out []child, from, to int) []child {
+	leaf := child{count: to - from}
+	var columns [len(Key{})][]ID
+	for column, ids := range e.pending {
+		columns[column], leaf.last[column] = ids[from:to], ids[to-1]
+	}
+	leaf.page = e.add(e.encoder.leaf(e.kind, columns))
+	return append(out, leaf)
 }
 
 func (e *treeEditor) writeBranches(out, children []child) []child {
 	if len(children) == 1 {
 		return append(out, children[0])
 	}
-	for part := range evenParts(children, maxBranchRows) {
+	for start, end := range evenParts(len(children), maxBranchRows) {
+		part := children[start:end]
 		parent := child{last: part[len(part)-1].last, page: e.add(e.encoder.branch(part))}
 		for _, c := range part {
 			parent.count += c.count
@@ -160,7 +188,12 @@ func (e *treeEditor) writeBranches(out, children []child) []child {
 func (e *treeEditor) add(page []byte) pages.Number { return e.cache.draft.Add(page) }
 
 // evenParts cuts rows into the fewest parts of at most limit, of like size.
-func evenParts[Row Key | child](rows []Row, limit int) func(yield func([]Row) bool) {
-	parts := max(1, (len(rows)+limit-1)/limit)
-	return slices.Chunk(rows, max(1, (len(rows)+parts-1)/parts))
+func evenParts(rows, limit int) iter.Seq2[int, int] {
+	parts := max(1, (rows+limit-1)/limit)
+	size := (rows + parts - 1) / parts
+	return func(yield func(start, end int) bool) {
+		for start := 0; start < rows && yield(start, min(start+size, rows)); {
+			start += size
+		}
+	}
 }

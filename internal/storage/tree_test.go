@@ -23,7 +23,13 @@ func TestBlock_HoldsAnyIDs(t *testing.T) {
 				return Key{ID(few.Draw(t, "a")), ID(small.Draw(t, "b")), ID(rapid.Uint64().Draw(t, "c")), 7}
 			}), 1, 200).Draw(t, "keys")
 		}).Example(seed)
-		b, ok := decodeBlock(new(blockEncoder).leaf(kindGraphs, keys))
+		var columns [4][]ID
+		for _, key := range keys {
+			for i, id := range key {
+				columns[i] = append(columns[i], id)
+			}
+		}
+		b, ok := decodeBlock(new(blockEncoder).leaf(kindGraphs, columns))
 		if !ok {
 			t.Fatalf("seed %d: the block does not decode", seed)
 		}

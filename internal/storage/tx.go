@@ -28,23 +28,23 @@ type Tx struct {
 	writable       bool
 	editor         treeEditor
 	newTerms       termSet
-	queued         []Key // quads to insert, or with queuedRemoval to delete
-	queuedRemoval  bool
+	pending        pending
 	added, removed int
 	onEdit         func(sortedKeys) // hears of each run of SPOG keys that changed something
 	writes         int              // calls that wrote, for loops to notice
 }
 
-func newTx(base pages.Reader, s state, revision string, writable bool) *Tx {
-	tx := &Tx{state: s, revision: revision, cache: newPageCache(base), writable: writable}
+func newTx(v *version, writable bool) *Tx {
+	tx := &Tx{state: v.state, revision: v.revision, writable: writable}
+	tx.cache = pageCache{draft: pages.NewDraft(v.pages), shared: v.cache, limit: v.committed}
 	tx.editor.cache = &tx.cache
-	if s.termCount == 0 {
+	if tx.termCount == 0 {
 		tx.numbering = rand.Uint64()
 	}
 	return tx
 }
 
-func newEmptyTx() *Tx { return newTx(pages.Memory{}, state{}, "", true) }
+func newEmptyTx() *Tx { return newTx(&version{pages: pages.Memory{}}, true) }
 
 // end makes any later use an error rather than a read of unmapped files.
 func (tx *Tx) end() { tx.cache.fail(errTxEnded) }
@@ -67,7 +67,7 @@ func (tx *Tx) Writable() bool { return tx.writable }
 
 // index returns an index with every queued write applied.
 func (tx *Tx) index(o Order) tree {
-	tx.flush()
+	tx.catchUp(pageKind(o))
 	return tx.trees[o]
 }
 
@@ -75,7 +75,25 @@ func (tx *Tx) index(o Order) tree {
 func (tx *Tx) Len() int { return tx.index(SPOG).count }
 
 // Cursor returns a cursor on an index.
-func (tx *Tx) Cursor(o Order) *Cursor { return &Cursor{cache: &tx.cache, tree: tx.index(o)} }
+func (tx *Tx) Cursor(o Order) *Cursor { return &Cursor{tx: tx, kind: pageKind(o)} }
+
+// CountPrefix returns how many keys of an index start with the first n columns of prefix.
+func (tx *Tx) CountPrefix(o Order, prefix Key, n int) int {
+	_, count := tx.indexFor(o, &prefix, n).span(&tx.cache, &prefix, n)
+	return count
+}
+
+// Estimate is [Tx.CountPrefix], but may leave out writes that are few beside the index.
+func (tx *Tx) Estimate(o Order, prefix Key, n int) int {
+	if len(tx.pending.writes)-tx.pending.trees[o].applied > max(shortRun, tx.trees[o].count/64) {
+		tx.catchUp(pageKind(o))
+	}
+	_, count := tx.trees[o].span(&tx.cache, &prefix, n)
+	if count == 0 {
+		return tx.CountPrefix(o, prefix, n)
+	}
+	return count
+}
 
 // Rank returns how many keys of an index come before those that start with the
 // first n columns of prefix, and how many do start so.
@@ -88,8 +106,8 @@ func (tx *Tx) KeyAt(o Order, rank int) Key { return tx.index(o).keyAt(&tx.cache,
 
 // NamedGraphs returns the names of the graphs, empty ones too, in rising order.
 func (tx *Tx) NamedGraphs() []ID {
-	tx.flush()
-	cursor := Cursor{cache: &tx.cache, tree: tx.trees[kindGraphs]}
+	tx.catchUp(kindGraphs)
+	cursor := Cursor{tx: tx, kind: kindGraphs}
 	var names []ID
 	for cursor.Seek(Key{}, 0); cursor.Next(); {
 		names = append(names, cursor.At(0))
@@ -107,7 +125,7 @@ func (tx *Tx) GraphNames() (names []rdf.Term) {
 
 // HasGraph reports whether there is a named graph, even an empty one.
 func (tx *Tx) HasGraph(name ID) bool {
-	tx.flush()
+	tx.catchUp(kindGraphs)
 	_, count := tx.trees[kindGraphs].span(&tx.cache, &Key{name}, 1)
 	return count > 0
 }

@@ -19,7 +19,7 @@ func (tx *Tx) WatchSubjects() func() []ID {
 		}
 	}
 	return func() []ID {
-		tx.flush()
+		tx.index(SPOG)
 		slices.Sort(subjects)
 		subjects = slices.Compact(subjects)
 		return subjects

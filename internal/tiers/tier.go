@@ -24,6 +24,8 @@ type Tier struct {
 	handoffDir string
 
 	lastUser atomic.Pointer[git.User]
+	// updating keeps updates from sharing a commit: each compares the store before and after it.
+	updating sync.Mutex
 
 	mu      sync.Mutex
 	onDisk  *graph.Store

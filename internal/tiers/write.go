@@ -61,6 +61,8 @@ func (t *Tier) merge(ctx context.Context, fn func(*graph.Tx) error) error {
 
 func (t *Tier) update(ctx context.Context, user *item.Write, fn func(*graph.Tx) error) error {
 	return t.commit(ctx, func(store *graph.Store, w *pendingWrite) error {
+		t.updating.Lock()
+		defer t.updating.Unlock()
 		return store.Update(ctx, func(tx *graph.Tx) error {
 			changed := item.Watch(tx)
 			err := fn(tx)

@@ -8,29 +8,36 @@ import (
 	"os"
 	"path/filepath"
 
-	badger "github.com/dgraph-io/badger/v4"
 	"golang.org/x/sync/errgroup"
 )
 
-// Commit publishes a draft, with the caller's state, as the next generation,
-// and returns once that is synced. The draft's base is either the current
-// [Snapshot] or, to replace the whole store, an empty [Memory]. The store
-// is first marked with format, unless it has that or a later one.
-//
-// Nothing that a reader can see changes before the final rename.
-func (w *Writer) Commit(ctx context.Context, draft *Draft, state []byte, format int) error {
-	return unwritable(w.commit(ctx, draft, state, format))
+// NextRevision names the generation that a draft would become. The draft's base
+// is either the current [Snapshot] or, to replace the whole store, an empty [Memory].
+func (w *Writer) NextRevision(draft *Draft) (string, error) {
+	current, err := w.dir.newest()
+	if base, ok := draft.base.(*Snapshot); ok && err == nil && base.name != current {
+		err = errReplaced
+	}
+	w.current = current
+	return generationAfter(current), err
 }
 
-func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte, format int) error {
-	current, err := w.dir.newest()
-	if err != nil {
-		return err
-	}
+// Commit publishes a draft, with the caller's state, under the name from
+// [Writer.NextRevision], and returns once that is synced. The store is first
+// marked with format, unless it has that or a later one.
+//
+// Nothing that a reader can see changes before the final rename.
+func (w *Writer) Commit(ctx context.Context, name string, draft *Draft, state []byte, format int) error {
+	return unwritable(w.commit(ctx, name, draft, state, format))
+}
+
+func (w *Writer) commit(ctx context.Context, name string, draft *Draft, state []byte, format int) error {
 	if err := w.markAsStore(format); err != nil {
 		return err
 	}
-	name := generationAfter(current)
+	if Sequence(name) == 1 {
+		w.syncAncestors()
+	}
 	b := &build{Writer: w, ctx: ctx, path: filepath.Join(w.dir.Path, unfinishedPrefix+name)}
 	b.root = root{next: draft.Next(), state: state}
 	if err := b.writeGeneration(draft); err != nil {
@@ -39,8 +46,8 @@ func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte, format 
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if current != "" {
-		err := w.step("mark replaced", func() error { return writeNew(filepath.Join(w.dir.Path, replacedPrefix+current), nil) })
+	if w.current != "" {
+		err := w.step("mark replaced", func() error { return writeNew(filepath.Join(w.dir.Path, replacedPrefix+w.current), nil) })
 		if err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
@@ -48,7 +55,7 @@ func (w *Writer) commit(ctx context.Context, draft *Draft, state []byte, format 
 	if err := w.step("publish", func() error { return os.Rename(b.path, filepath.Join(w.dir.Path, name)) }); err != nil {
 		return err
 	}
-	if err := w.step("sync store", func() error { return syncDir(w.dir.Path) }); err != nil {
+	if err := w.syncStore(); err != nil {
 		return fmt.Errorf("the change is made, but may not survive a power cut: %w", err)
 	}
 	// It is there already, or the next commit will try again.
@@ -79,11 +86,23 @@ func (w *Writer) markAsStore(format int) error {
 	if err := w.place(formatFile, fmt.Sprintf("%s%d\n", formatText, format)); err != nil {
 		return err
 	}
-	return w.step("sync new store", func() error {
-		// A sandbox may hide the parent, and then there is no way to sync it.
-		_ = syncDir(filepath.Dir(w.dir.Path))
-		return syncDir(w.dir.Path)
-	})
+	return w.step("sync format", func() error { return w.dir.syncDir(w.dir.Path) })
+}
+
+// syncAncestors makes the way to a new store durable, since any folder on it may
+// be as new. A sandbox may hide some, and then there is no way to sync them.
+func (w *Writer) syncAncestors() {
+	for path := w.dir.Path; filepath.Dir(path) != path; {
+		path = filepath.Dir(path)
+		_ = w.dir.syncDir(path)
+	}
+}
+
+// syncStore makes the current generation durable, whoever published it.
+func (w *Writer) syncStore() error {
+	err := w.step("sync store", func() error { return w.dir.syncDir(w.dir.Path) })
+	w.synced = err == nil
+	return err
 }
 
 // place writes a small file in the store's folder, whole or not at all.
@@ -96,7 +115,7 @@ func (w *Writer) place(name, text string) error {
 		if err := writeNew(temporary, []byte(text)); err != nil {
 			return err
 		}
-		if err := syncFile(temporary); err != nil {
+		if err := w.dir.syncFile(temporary); err != nil {
 			return err
 		}
 		return os.Rename(temporary, filepath.Join(w.dir.Path, name))
@@ -123,7 +142,7 @@ func (b *build) writeGeneration(draft *Draft) error {
 	if err := b.step("make folder", func() error { return os.Mkdir(b.path, 0o700) }); err != nil {
 		return err
 	}
-	b.expected = draft.addedBytes()
+	b.expected = draft.Bytes()
 	if base, ok := draft.base.(*Snapshot); ok {
 		if err := b.carryOver(base, draft); err != nil {
 			return err
@@ -152,15 +171,15 @@ func (b *build) carryOver(base *Snapshot, draft *Draft) error {
 	keep := tablesToKeep(tables, b.expected)
 	b.root.tables = tables[:keep:keep]
 	for _, t := range tables[:keep] {
-		if err := b.step("link table", func() error { return linkOrCopy(t.path(base.path), t.path(b.path)) }); err != nil {
+		if err := b.step("link table", func() error { return b.dir.linkOrCopy(t.path(base.path), t.path(b.path)) }); err != nil {
 			return err
 		}
 	}
 	for _, t := range tables[keep:] {
 		b.expected += t.liveBytes
 	}
-	for _, t := range tables[keep:] {
-		err := base.scan(&t, func(number Number, page []byte) error {
+	for i, t := range tables[keep:] {
+		err := base.scan(keep+i, func(number Number, page []byte) error {
 			if !t.isLive(number) {
 				return nil
 			}
@@ -204,7 +223,7 @@ func (b *build) writeListings() error {
 	if err != nil {
 		return err
 	}
-	if err := b.write(filepath.Join(b.path, badger.ManifestFilename), listing); err != nil {
+	if err := b.write(filepath.Join(b.path, manifestFile), listing); err != nil {
 		return err
 	}
 	record := b.root.encode()
@@ -223,8 +242,8 @@ func (b *build) write(path string, data []byte) error {
 func (b *build) sync() error {
 	var group errgroup.Group
 	for _, path := range b.unsynced {
-		group.Go(func() error { return syncFile(path) })
+		group.Go(func() error { return b.dir.syncFile(path) })
 	}
-	group.Go(func() error { return syncDir(b.path) })
+	group.Go(func() error { return b.dir.syncDir(b.path) })
 	return group.Wait()
 }

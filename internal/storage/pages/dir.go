@@ -36,6 +36,8 @@ type Dir struct {
 	// BeforeStep, when set, is called before each change to the file system,
 	// and its error is taken as that step's. Tests inject faults through it.
 	BeforeStep func(step string) error
+	// AfterSync, when set, hears of each file or folder that has been synced.
+	AfterSync func(path string)
 }
 
 // Revision returns the name of the current generation, or "" when nothing has

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 )
 
@@ -11,12 +12,22 @@ type Draft struct {
 	first Number
 	added [][]byte       // added[i] is page first+i, or nil once it is freed
 	freed map[Number]int // pages of base that are no longer used, with their sizes
+	bytes int64
 }
 
 // NewDraft starts a draft on top of base, which it never changes.
 func NewDraft(base Reader) *Draft {
-	return &Draft{base: base, first: base.Next(), freed: map[Number]int{}}
+	return &Draft{base: base, first: base.Next()}
 }
+
+// Owns reports whether a number is the draft's own rather than its base's.
+func (d *Draft) Owns(number Number) bool { return number >= d.first }
+
+// Freed yields the pages of the base that the draft no longer uses.
+func (d *Draft) Freed() iter.Seq[Number] { return maps.Keys(d.freed) }
+
+// Bytes returns the size of the pages that the draft holds.
+func (d *Draft) Bytes() int64 { return d.bytes }
 
 // Read implements [Reader].
 func (d *Draft) Read(number Number) ([]byte, error) {
@@ -35,56 +46,37 @@ func (d *Draft) Next() Number { return d.first + Number(len(d.added)) }
 // Add takes ownership of a page, which must not be empty, and numbers it.
 func (d *Draft) Add(page []byte) Number {
 	d.added = append(d.added, page)
+	d.bytes += int64(len(page))
 	return d.Next() - 1
 }
 
 // Free says that nothing refers any more to a page of the given size.
 func (d *Draft) Free(number Number, size int) {
-	if number < d.first {
-		d.freed[number] = size
-	} else {
+	if d.Owns(number) {
 		d.added[number-d.first] = nil
+		d.bytes -= int64(size)
+		return
+	}
+	if d.freed == nil {
+		d.freed = map[Number]int{}
+	}
+	d.freed[number] = size
+}
+
+// Absorb takes over the changes of a draft whose base is d.
+func (d *Draft) Absorb(later *Draft) {
+	d.added, d.bytes = append(d.added, later.added...), d.bytes+later.bytes
+	for number, size := range later.freed {
+		d.Free(number, size)
 	}
 }
 
-func (d *Draft) addedBytes() (total int64) {
-	for _, page := range d.added {
-		total += int64(len(page))
+// Rebase replaces the draft's base by what that has been committed as.
+func (d *Draft) Rebase(committed Reader) error {
+	if d.base = committed; committed.Next() != d.first {
+		return errReplaced
 	}
-	return total
-}
-
-// Memory is a set of pages that is not on disk. The zero value is empty.
-type Memory struct {
-	pages map[Number][]byte
-	last  Number
-}
-
-// Read implements [Reader].
-func (m Memory) Read(number Number) ([]byte, error) {
-	page, ok := m.pages[number]
-	if !ok {
-		return nil, errMissing(number)
-	}
-	return page, nil
-}
-
-// Next implements [Reader].
-func (m Memory) Next() Number { return m.last + 1 }
-
-// Memory returns the draft's pages. Its base must be a [Memory].
-func (d *Draft) Memory() Memory {
-	merged := Memory{pages: map[Number][]byte{}, last: d.Next() - 1}
-	maps.Copy(merged.pages, d.base.(Memory).pages)
-	for number := range d.freed {
-		delete(merged.pages, number)
-	}
-	for i, page := range d.added {
-		if page != nil {
-			merged.pages[d.first+Number(i)] = page
-		}
-	}
-	return merged
+	return nil
 }
 
 func errMissing(number Number) error {

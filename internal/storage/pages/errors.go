@@ -19,6 +19,8 @@ var (
 	ErrDiskFull    = errors.New("the disk is full")
 )
 
+var errReplaced = errors.New("the store was replaced during the write, so nothing was written: try again")
+
 // Damaged returns an [ErrDamaged] that says what is wrong.
 func Damaged(what string) error { return fmt.Errorf("%w: %s", ErrDamaged, what) }
 

@@ -47,16 +47,24 @@ func writeNew(path string, data []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-func syncFile(path string) error {
+func (d Dir) syncFile(path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
+	return d.syncAndClose(file)
+}
+
+func (d Dir) syncAndClose(file *os.File) error {
+	err := file.Sync()
+	if err == nil && d.AfterSync != nil {
+		d.AfterSync(file.Name())
+	}
+	return errors.Join(err, file.Close())
 }
 
 // syncDir makes a folder's entries durable, where the system can.
-func syncDir(path string) error {
+func (d Dir) syncDir(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
@@ -64,16 +72,15 @@ func syncDir(path string) error {
 	if err != nil {
 		return err
 	}
-	err = dir.Sync()
-	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-		err = nil
+	if err = d.syncAndClose(dir); errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return nil
 	}
-	return errors.Join(err, dir.Close())
+	return err
 }
 
 // linkOrCopy gives an immutable file a second name, by a synced copy on file
 // systems without hard links.
-func linkOrCopy(from, to string) error {
+func (d Dir) linkOrCopy(from, to string) error {
 	if os.Link(from, to) == nil {
 		return nil
 	}
@@ -85,8 +92,6 @@ func linkOrCopy(from, to string) error {
 	if err != nil {
 		return errors.Join(err, source.Close())
 	}
-	if _, err = io.Copy(target, source); err == nil {
-		err = target.Sync()
-	}
-	return errors.Join(err, target.Close(), source.Close())
+	_, err = io.Copy(target, source)
+	return errors.Join(err, d.syncAndClose(target), source.Close())
 }

@@ -23,6 +23,9 @@ func (w *Writer) clearLeftovers() {
 		if strings.HasPrefix(name, unfinishedPrefix) {
 			_ = w.step("remove unfinished", func() error { return os.RemoveAll(path) })
 		} else if Sequence(name) != 0 && name != newest {
+			if !w.synced && w.syncStore() != nil {
+				return // after a power cut this one might be the newest
+			}
 			if slices.Contains(names, replacedPrefix+name) || w.keepDisplaced(name) == nil {
 				_ = w.step("remove generation", func() error { return removeUnread(path) })
 			}
@@ -78,12 +81,12 @@ func (d Dir) Displaced() (paths []string) {
 	return paths
 }
 
-// removeUnread removes a generation unless a reader has it. Badger holds a
-// shared lock on the folder, and ends the process if it vanishes while opening.
+// removeUnread removes a generation unless a program has opened it as a Badger
+// database, as release 0.1.0 does. Badger holds a shared lock on the folder, and
+// ends the process if it vanishes while opening.
 func removeUnread(path string) error {
 	if runtime.GOOS != "windows" {
 		lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-		// Where the folder cannot be locked at all, readers use private copies.
 		if locked, err := lock.TryLock(); err == nil && !locked {
 			return nil
 		}

@@ -18,13 +18,16 @@ import (
 // Writer is the right to commit to a store, held by one process at a time. The
 // system takes it back from a process that dies.
 type Writer struct {
-	dir  Dir
-	lock *flock.Flock
+	dir     Dir
+	lock    *flock.Flock
+	current string // the generation that NextRevision followed
+	synced  bool   // whether the current generation is known to be durable
 }
 
-// Lock makes the store's folder if need be and waits its turn to write.
-func (d Dir) Lock(ctx context.Context, timeout time.Duration) (*Writer, error) {
-	deadline := time.NewTimer(timeout)
+// Lock makes the store's folder if need be and waits its turn to write, until
+// timeout after start.
+func (d Dir) Lock(ctx context.Context, start time.Time, timeout time.Duration) (*Writer, error) {
+	deadline := time.NewTimer(timeout - time.Since(start))
 	defer deadline.Stop()
 	for {
 		if err := d.prepare(); err != nil {
@@ -50,8 +53,13 @@ func (d Dir) Lock(ctx context.Context, timeout time.Duration) (*Writer, error) {
 // takeTurn marks a new folder as a store at once, so that whatever a killed
 // first writer leaves in it is not mistaken for someone else's files.
 func (d Dir) takeTurn(lock *flock.Flock) (*Writer, error) {
-	d.announceHolder()
 	w := &Writer{dir: d, lock: lock}
+	if _, err := os.Lstat(filepath.Join(d.Path, holderFile)); err == nil { // that writer died, perhaps before a sync
+		if err := w.syncStore(); err != nil {
+			return nil, errors.Join(unwritable(err), lock.Unlock())
+		}
+	}
+	d.announceHolder()
 	if !d.Exists() {
 		if err := w.markAsStore(1); err != nil {
 			return nil, errors.Join(unwritable(err), w.Unlock())
@@ -152,8 +160,7 @@ func (d Dir) holder() string {
 	return string(text)
 }
 
-// Unlock clears away what nobody needs, then lets the next writer in. Close
-// any snapshot of a replaced generation first, or that one stays for now.
+// Unlock clears away what nobody needs, then lets the next writer in.
 func (w *Writer) Unlock() error {
 	w.clearLeftovers()
 	_ = os.Remove(filepath.Join(w.dir.Path, holderFile))

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	badger "github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/pb"
 	"github.com/dgraph-io/badger/v4/y"
 	"google.golang.org/protobuf/proto"
@@ -16,6 +15,7 @@ import (
 // A MANIFEST is this header (magic, no external version, Badger format 8), and
 // then the length, the checksum and the bytes of one set of changes.
 const (
+	manifestFile   = "MANIFEST"
 	manifestHeader = "Bdgr\x00\x00\x00\x08"
 	manifestFrame  = len(manifestHeader) + 8
 )
@@ -46,7 +46,7 @@ func manifest(tables []tableInfo) ([]byte, error) {
 // verifyManifest compares what a generation's MANIFEST says, and not its bytes:
 // protobuf may encode one message differently from release to release.
 func verifyManifest(generation string, tables []tableInfo) error {
-	path := filepath.Join(generation, badger.ManifestFilename)
+	path := filepath.Join(generation, manifestFile)
 	stored, err := readRegular(path)
 	if err != nil {
 		return unreadable(err)

@@ -25,8 +25,8 @@ type tableInfo struct {
 	id          uint64
 	first, last Number
 	size        int64
-	// Badger reads a table's index and last block on goroutines of its own, and
-	// ends the process if they are bad, so they are checked before it opens.
+	// Badger reads a table's index and last block when it opens one, and may
+	// end the process if they are bad, so they are checked first.
 	tailSize     int64
 	tailChecksum uint32
 

@@ -67,7 +67,7 @@ func (w *Writer) KeepIn(path string) error {
 
 func (w *Writer) keepIn(path, generation string) error {
 	from, to := filepath.Join(w.dir.Path, generation), filepath.Join(path, generation)
-	kept := Writer{dir: Dir{Path: path}}
+	kept := Writer{dir: Dir{Path: path, AfterSync: w.dir.AfterSync}}
 	if names, _ := kept.dir.names(); len(names) > 0 {
 		return errors.New("that folder is not empty: name a new one")
 	}
@@ -91,16 +91,17 @@ func (w *Writer) keepIn(path, generation string) error {
 	}
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
-			if err := linkOrCopy(filepath.Join(from, entry.Name()), filepath.Join(unfinished, entry.Name())); err != nil {
+			if err := w.dir.linkOrCopy(filepath.Join(from, entry.Name()), filepath.Join(unfinished, entry.Name())); err != nil {
 				return err
 			}
 		}
 	}
-	if err := syncDir(unfinished); err != nil {
+	if err := w.dir.syncDir(unfinished); err != nil {
 		return err
 	}
 	if err := os.Rename(unfinished, to); err != nil {
 		return err
 	}
-	return syncDir(path)
+	kept.syncAncestors()
+	return kept.syncStore()
 }

@@ -1,36 +1,33 @@
 package pages
 
 import (
-	"fmt"
-	"os"
+	"errors"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
-
-	badger "github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/options"
+	"sort"
 )
 
 // Snapshot is an open generation. It is safe for concurrent use, and later
 // commits neither change it nor wait for it.
 type Snapshot struct {
+	dir        Dir
 	name, path string
 	root       *root
-	db         *badger.DB
-	txn        *badger.Txn
-	finders    finders
-	private    string // the temporary folder that db runs in, if any
+	tables     []*mappedTable // one for each of root.tables
 }
 
-// Snapshot opens the current generation. It returns nil when there is none.
-func (d Dir) Snapshot() (*Snapshot, error) {
-	name, err := d.Revision()
+// Snapshot opens the generation that [Dir.Revision] has just named, or else the
+// one that has replaced it. It returns nil when there is none. It shares the
+// tables that it has in common with earlier, which is open or nil.
+func (d Dir) Snapshot(name string, earlier *Snapshot) (_ *Snapshot, err error) {
+	var known []*mappedTable
+	if earlier != nil {
+		known = earlier.tables
+	}
 	for err == nil && name != "" {
-		snapshot, openErr := openGeneration(d.Path, name)
+		snapshot, openErr := d.openGeneration(name, known)
 		if openErr == nil {
 			return snapshot, nil
 		}
-		// A writer may have replaced and removed it meanwhile.
 		tried := name
 		if name, err = d.Revision(); name == tried {
 			return nil, openErr
@@ -39,45 +36,19 @@ func (d Dir) Snapshot() (*Snapshot, error) {
 	return nil, err
 }
 
-func openGeneration(dir, name string) (*Snapshot, error) {
-	s := &Snapshot{name: name, path: filepath.Join(dir, name)}
-	var err error
+func (d Dir) openGeneration(name string, known []*mappedTable) (_ *Snapshot, err error) {
+	s := &Snapshot{dir: d, name: name, path: filepath.Join(d.Path, name)}
 	if s.root, err = readRoot(filepath.Join(s.path, rootFile)); err != nil {
 		return nil, err
 	}
-	buffer := make([]byte, 16<<10)
-	for i := range s.root.tables {
-		if err := s.root.tables[i].verifyTail(s.path, buffer); err != nil {
-			return nil, err
+	for _, t := range s.root.tables {
+		mapped, err := t.open(s.path, known)
+		if err != nil {
+			return nil, errors.Join(err, s.Close())
 		}
+		s.tables = append(s.tables, mapped)
 	}
-	if err := verifyManifest(s.path, s.root.tables); err != nil {
-		return nil, err
-	}
-	// Badger cannot open read-only on Windows, or where folders cannot be locked
-	// or synced.
-	if s.db, err = badger.Open(badgerOptions(s.path).WithReadOnly(true)); err != nil {
-		if privateErr := s.openPrivately(); privateErr != nil {
-			return nil, fmt.Errorf("cannot open %s: %w; nor a temporary copy: %w", s.path, err, privateErr)
-		}
-	}
-	s.txn = s.db.NewTransaction(false)
 	return s, nil
-}
-
-func badgerOptions(path string) badger.Options {
-	return badger.DefaultOptions(path).
-		WithLogger(nil).
-		WithMetricsEnabled(false).
-		WithDetectConflicts(false).
-		WithCompression(options.None).
-		WithBlockCacheSize(0).
-		WithChecksumVerificationMode(options.OnBlockRead).
-		WithMaxLevels(badgerLevel + 1).
-		WithNumCompactors(0).
-		WithMemTableSize(1 << 20).
-		WithValueThreshold(1 << 10).
-		WithValueLogFileSize(1 << 20)
 }
 
 // Revision returns the generation's name.
@@ -89,6 +60,16 @@ func (s *Snapshot) State() []byte { return s.root.state }
 // Next implements [Reader].
 func (s *Snapshot) Next() Number { return s.root.next }
 
+// Read implements [Reader].
+func (s *Snapshot) Read(number Number) ([]byte, error) {
+	if i := sort.Search(len(s.tables), func(i int) bool { return s.root.tables[i].last >= number }); i < len(s.tables) {
+		if found, page := s.tables[i].pagesFrom(number)(); page != nil && found == number {
+			return page, nil
+		}
+	}
+	return nil, errMissing(number)
+}
+
 // LivePages returns the number of pages that have not been freed.
 func (s *Snapshot) LivePages() (count int) {
 	for _, t := range s.root.tables {
@@ -97,73 +78,52 @@ func (s *Snapshot) LivePages() (count int) {
 	return count
 }
 
-// Verify checks every byte of every table against its checksums, and the copy of the root.
+// Verify checks every byte of every table against its checksums, and the files
+// that reads do not need.
 func (s *Snapshot) Verify() error {
-	// A generation that is read through a private copy may have been removed.
-	if _, err := readRoot(filepath.Join(s.path, rootCopyFile)); err != nil && s.private == "" {
-		return err
+	_, err := readRoot(filepath.Join(s.path, rootCopyFile))
+	if err = errors.Join(err, verifyManifest(s.path, s.root.tables)); err != nil {
+		// A writer may have replaced and removed the generation since it was opened.
+		if newest, _ := s.dir.newest(); newest == s.name {
+			return err
+		}
 	}
-	for _, t := range s.root.tables {
-		if err := s.scan(&t, func(Number, []byte) error { return nil }); err != nil {
+	for i, mapped := range s.tables {
+		if !guard(func() bool { return mapped.table.VerifyChecksum() == nil }) {
+			return s.errTable(i)
+		}
+		if err := s.scan(i, func(Number, []byte) error { return nil }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// scan visits the pages of a table, freed ones too, in order. A page is valid
-// only during its visit.
-func (s *Snapshot) scan(t *tableInfo, visit func(Number, []byte) error) error {
-	return guard(func() error {
-		iterator := s.txn.NewIterator(badger.IteratorOptions{})
-		defer iterator.Close()
-		iterator.Seek(badgerKey(t.first))
-		damaged := func() error { return Damaged(t.path(s.path) + " fails its checksum") }
-		for remaining := t.pageCount; remaining > 0; remaining-- {
-			if !iterator.Valid() {
-				return damaged()
-			}
-			err := iterator.Item().Value(func(frame []byte) error {
-				number, page, ok := readFrame(frame)
-				if !ok || number > t.last {
-					return damaged()
-				}
-				return visit(number, page)
-			})
-			if err != nil {
-				return err
-			}
-			iterator.Next()
+// scan visits the pages of a table, freed ones too, in order.
+func (s *Snapshot) scan(table int, visit func(Number, []byte) error) error {
+	t := &s.root.tables[table]
+	next, previous := s.tables[table].pagesFrom(t.first), t.first-1
+	for range t.pageCount {
+		number, page := next()
+		if page == nil || number <= previous || number > t.last {
+			return s.errTable(table)
 		}
-		return nil
-	})
+		if err := visit(number, page); err != nil {
+			return err
+		}
+		previous = number
+	}
+	return nil
 }
 
-// guard runs a call into Badger, which slices a block by its stored lengths
-// before it checks them, and reads mapped files that a failing disk can fault.
-func guard(read func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case runtime.Error:
-			err = Damaged("a table cannot be read: " + cause.Error())
-		default:
-			panic(cause)
-		}
-	}()
-	return read()
+func (s *Snapshot) errTable(i int) error {
+	return Damaged(s.root.tables[i].path(s.path) + " fails its checksum")
 }
 
 // Close lets go of the generation.
-func (s *Snapshot) Close() error {
-	s.finders.close()
-	s.txn.Discard()
-	// Nothing was written, so all that Badger can report is a failure to sync a
-	// folder that is read-only or has been deleted.
-	_ = s.db.Close()
-	if s.private != "" {
-		return os.RemoveAll(s.private)
+func (s *Snapshot) Close() (err error) {
+	for _, mapped := range s.tables {
+		err = errors.Join(err, mapped.close())
 	}
-	return nil
+	return err
 }

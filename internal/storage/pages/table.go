@@ -2,11 +2,6 @@ package pages
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
-	"hash/crc32"
-	"io"
-	"os"
 
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
@@ -15,8 +10,8 @@ import (
 const (
 	// maxTableBytes bounds the memory that building one table takes.
 	maxTableBytes = 32 << 20
-	// badgerBlockSize trades the bytes checked on each read against the size of
-	// the index that is checked on each open.
+	// badgerBlockSize trades the size of a table's last block against that of its
+	// index, which are both checked on each open.
 	badgerBlockSize = 16 << 10
 	// badgerLevel holds every table: their key ranges never overlap.
 	badgerLevel = 1
@@ -72,28 +67,3 @@ func (b *tableBuilder) finish() (tableInfo, []byte) {
 }
 
 func (t *tableInfo) path(generation string) string { return table.NewFilename(t.id, generation) }
-
-// verifyTail checks the parts of a table that Badger trusts when it opens.
-func (t *tableInfo) verifyTail(generation string, buffer []byte) error {
-	path := t.path(generation)
-	info, err := statRegular(path)
-	if err != nil {
-		return unreadable(err)
-	}
-	if info.Size() != t.size {
-		return Damaged(fmt.Sprintf("%s has %d bytes, not %d", path, info.Size(), t.size))
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return unreadable(err)
-	}
-	sum := crc32.NewIEEE()
-	_, err = io.CopyBuffer(sum, io.NewSectionReader(file, t.size-t.tailSize, t.tailSize), buffer)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return unreadable(err)
-	}
-	if sum.Sum32() != t.tailChecksum {
-		return Damaged(path + " fails its checksum")
-	}
-	return nil
-}

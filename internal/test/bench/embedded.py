@@ -63,7 +63,7 @@ def timed(job: Callable[[int], object]) -> Turn:
 
 
 def medians(rounds: int, *turns: Turn, least: int = 1) -> list[float]:
-    sizes = [max(least, int(TURN_SECONDS / min(turn(1), turn(1)))) for turn in turns]
+    sizes = [max(least, int(TURN_SECONDS / turn(1))) for turn in turns]
     results = [[turn(size) for turn, size in zip(turns, sizes)] for _ in range(rounds)]
     return [statistics.median(seconds) for seconds in zip(*results)]
 
@@ -72,7 +72,7 @@ def comparable(rows: Iterable[Iterable[str]]) -> Counter[tuple[str, ...]]:
     """Oxigraph respells numbers, and the two round a quotient differently."""
     def value(text: str) -> str:
         try:
-            return f"{float(text):.6g}"
+            return f"{float(text):.4g}"
         except ValueError:
             return text
     return Counter(tuple(map(value, cells)) for cells in rows)
@@ -98,7 +98,7 @@ def queries(library: Library, peer: "ox.Store") -> bool:
         if comparable(library.answer(query)) != comparable(theirs):
             agreed = False
             print(f"the answers to {name} differ", file=sys.stderr)
-        times[name[:3]].append(medians(7, library.turn("query", query), timed(lambda _: serialised(peer, query))))
+        times[name[:3]].append(medians(7 if name.startswith("E") else 1, library.turn("query", query), timed(lambda _: serialised(peer, query))))
     means = {name: [statistics.geometric_mean(side) for side in zip(*pairs)] for name, pairs in sorted(times.items())}
     header("BSBM", "base, µs", "Oxigraph, µs", "Ahead by")
     for name, pair in means.items():

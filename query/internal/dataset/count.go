@@ -39,25 +39,29 @@ func Range(pattern storage.Key) (order storage.Order, n int) {
 
 // Count returns how many quads of all graphs match a pattern's subject,
 // predicate and object.
-func (d *Dataset) Count(pattern storage.Key) int {
+func (d *Dataset) Count(pattern storage.Key) int { return count(pattern, d.Tx.CountPrefix) }
+
+// Estimate is [Dataset.Count] for choosing a plan: it may leave out the latest writes.
+func (d *Dataset) Estimate(pattern storage.Key) int { return count(pattern, d.Tx.Estimate) }
+
+func count(pattern storage.Key, in func(storage.Order, storage.Key, int) int) int {
 	if slices.ContainsFunc(pattern[:Graph], IsTemporary) {
 		return 0
 	}
 	order, n := Range(pattern)
-	_, count := d.Tx.Rank(order, order.Key(pattern), n)
-	return count
+	return in(order, order.Key(pattern), n)
 }
 
-// GraphSize returns the number of quads in a graph.
+// GraphSize estimates the number of quads in a graph, as [Dataset.Estimate] does.
 func (d *Dataset) GraphSize(graph storage.ID) int {
-	_, count := d.Tx.Rank(storage.GSPO, storage.Key{graph}, 1)
-	return count
+	return d.Tx.Estimate(storage.GSPO, storage.Key{graph}, 1)
 }
 
 // ExactCount returns the number of a quad pattern's solutions, if the indexes
 // have it. Its graph is a named one when bound or named is set, and otherwise
 // the default graph.
-func (d *Dataset) ExactCount(pattern storage.Key, named bool) (count int, exact bool) {
+func (d *Dataset) ExactCount(pattern storage.Key, named bool) (solutions int, exact bool) {
+	size := func(graph storage.ID) int { return d.Tx.CountPrefix(storage.GSPO, storage.Key{graph}, 1) }
 	graphs := d.Default
 	switch graph := pattern[Graph]; {
 	case graph != 0 && !d.IsNamed(graph):
@@ -65,17 +69,17 @@ func (d *Dataset) ExactCount(pattern storage.Key, named bool) (count int, exact 
 	case graph != 0:
 		graphs = Graphs{IDs: []storage.ID{graph}}
 	case named:
-		return d.Count(pattern), d.Named.All && d.GraphSize(0) == 0
+		return d.Count(pattern), d.Named.All && size(0) == 0
 	}
 	total := d.Tx.Len()
 	switch {
 	case total == 0:
 		return 0, true
 	case !graphs.All && len(graphs.IDs) == 1 && pattern == storage.Key{Graph: pattern[Graph]}:
-		return d.GraphSize(graphs.IDs[0]), true
+		return size(graphs.IDs[0]), true
 	}
 	only := d.Tx.KeyAt(storage.GSPO, 0)[0]
-	return d.Count(pattern), d.GraphSize(only) == total && graphs.Has(only)
+	return d.Count(pattern), size(only) == total && graphs.Has(only)
 }
 
 // samples is how many quads [Dataset.FanOut] looks at.

@@ -121,7 +121,7 @@ func (s *scan) graphIsSmaller(pattern storage.Key) bool {
 		}
 		graph = graphs.IDs[0]
 	}
-	count := s.data.Count(pattern)
+	count := s.data.Estimate(pattern)
 	return count > largestBatch && s.data.GraphSize(graph) < count
 }
 

@@ -96,7 +96,7 @@ func (p *planner) leafRows(n *node) float64 {
 }
 
 func (p *planner) scanRows(s *Scan) float64 {
-	count := p.Dataset.Count(s.Constants())
+	count := p.Dataset.Estimate(s.Constants())
 	if graph := s.Places[dataset.Graph]; graph.ID != 0 && count > 0 && !dataset.IsTemporary(graph.ID) {
 		count = min(count, p.Dataset.GraphSize(graph.ID))
 	}

@@ -1,0 +1,87 @@
+package storage
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/base/base/internal/storage/pages"
+)
+
+const (
+	// maxCachedBytes bounds the pages that a store keeps in memory.
+	maxCachedBytes = 96 << 20
+	// decodedBytes is about what a page's decoded header takes.
+	decodedBytes = 600
+	cacheBuckets = 1 << 13
+)
+
+// sharedCache holds committed pages for any number of transactions, which find
+// them without a lock. It serves the versions in which one number means one
+// page: a version, and those that this process commits on top of it.
+type sharedCache struct {
+	buckets [cacheBuckets]atomic.Pointer[cacheEntry]
+
+	mutex sync.Mutex // for changes
+	bytes int
+	hand  int // the bucket to empty next
+}
+
+// cacheEntry never changes once it is in a bucket.
+type cacheEntry struct {
+	number pages.Number
+	next   *cacheEntry
+	decodedPage
+	bytes int
+}
+
+func (c *sharedCache) find(number pages.Number) *cacheEntry {
+	if c == nil {
+		return nil
+	}
+	entry := c.buckets[number%cacheBuckets].Load()
+	for entry != nil && entry.number != number {
+		entry = entry.next
+	}
+	return entry
+}
+
+func (c *sharedCache) add(number pages.Number, page decodedPage, size int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if size += decodedBytes; size > maxCachedBytes || c.find(number) != nil {
+		return
+	}
+	// An odd stride visits every bucket, and spares the neighbours of a page just dropped.
+	for c.bytes += size; c.bytes > maxCachedBytes; c.hand = (c.hand + 5063) % cacheBuckets {
+		for entry := c.buckets[c.hand].Swap(nil); entry != nil; entry = entry.next {
+			c.bytes -= entry.bytes
+		}
+	}
+	bucket := &c.buckets[number%cacheBuckets]
+	bucket.Store(&cacheEntry{number, bucket.Load(), page, size})
+}
+
+// after returns the cache for the version that a draft was committed as. A draft
+// that starts from nothing numbers its pages anew.
+func (c *sharedCache) after(draft *pages.Draft) *sharedCache {
+	if c == nil || draft.Owns(1) {
+		return new(sharedCache)
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for number := range draft.Freed() {
+		if entry := c.find(number); entry != nil {
+			bucket := &c.buckets[number%cacheBuckets]
+			bucket.Store(bucket.Load().without(entry))
+			c.bytes -= entry.bytes
+		}
+	}
+	return c
+}
+
+func (e *cacheEntry) without(gone *cacheEntry) *cacheEntry {
+	if e == gone {
+		return e.next
+	}
+	return &cacheEntry{e.number, e.next.without(gone), e.decodedPage, e.bytes}
+}

@@ -1,0 +1,149 @@
+package storage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/base/base/graph/rdf"
+)
+
+// shortRun is the most writes that a read checks rather than applies.
+const shortRun = 256
+
+// pending holds a transaction's writes back, so that a run of them rewrites each
+// block once. A tree catches up only when a read of it might see one of them.
+type pending struct {
+	writes []write
+	trees  [kindGraphs + 1]backlog
+}
+
+// write is a key to insert or delete.
+type write struct {
+	key   Key
+	place int // twice its place among the writes, plus one for a deletion
+}
+
+func (w write) deletes() bool { return w.place&1 == 1 }
+
+// backlog is what one tree has yet to take in.
+type backlog struct {
+	applied, noted int             // counts of writes
+	prefixes       map[uint64]bool // hashes of how those between them start
+}
+
+func hashPrefix(key Key, n int) uint64 {
+	clear(key[min(n, 2):])
+	return fingerprint(key)
+}
+
+func (tx *Tx) queue(spog Key, deletion int) {
+	if tx.mayWrite() {
+		tx.pending.writes = append(tx.pending.writes, write{spog, 2*len(tx.pending.writes) + deletion})
+	}
+}
+
+// indexFor returns an index in which the keys with a prefix are up to date.
+func (tx *Tx) indexFor(o Order, prefix *Key, n int) tree {
+	if writes := tx.pending.writes; tx.pending.trees[o].applied < len(writes) && tx.pending.trees[o].mayAffect(writes, o, prefix, n) {
+		tx.catchUp(pageKind(o))
+	}
+	return tx.trees[o]
+}
+
+func (b *backlog) mayAffect(writes []write, o Order, prefix *Key, n int) bool {
+	if n == 0 || len(writes)-b.noted > shortRun {
+		return true
+	}
+	if b.prefixes == nil {
+		b.prefixes = map[uint64]bool{}
+	}
+	for ; b.noted < len(writes); b.noted++ {
+		key := o.Key(writes[b.noted].key)
+		b.prefixes[hashPrefix(key, 1)], b.prefixes[hashPrefix(key, 2)] = true, true
+	}
+	return b.prefixes[hashPrefix(*prefix, n)]
+}
+
+// flush brings every tree up to date.
+func (tx *Tx) flush() {
+	if len(tx.pending.writes) == 0 {
+		return
+	}
+	for kind := range kindGraphs + 1 {
+		tx.catchUp(kind)
+	}
+	tx.pending = pending{}
+}
+
+// catchUp brings an index, or the list of graphs, up to date.
+func (tx *Tx) catchUp(kind pageKind) {
+	all := tx.pending.writes
+	writes := all[tx.pending.trees[kind].applied:]
+	if len(writes) == 0 {
+		return
+	}
+	tx.pending.trees[kind] = backlog{applied: len(all), noted: len(all)}
+	if kind == kindGraphs {
+		var names []Key
+		for _, w := range writes {
+			if name := (Key{w.key[3]}); !w.deletes() && name[0] != 0 && (names == nil || names[len(names)-1] != name) {
+				names = append(names, name)
+			}
+		}
+		tx.edit(kindGraphs, sortKeys(names), false)
+		return
+	}
+	o, sorted := Order(kind), make([]write, len(writes))
+	for i, w := range writes {
+		sorted[i] = write{o.Key(w.key), w.place}
+	}
+	slices.SortFunc(sorted, func(a, b write) int {
+		if order := comparePrefix(&a.key, &b.key, len(a.key)); order != 0 {
+			return order
+		}
+		return cmp.Compare(a.place, b.place)
+	})
+	sorted = tx.lastOfEach(o, sorted)
+	tx.editIndex(o, sortedKeys{
+		count: len(sorted), at: func(i int) Key { return sorted[i].key }, deletes: func(i int) bool { return sorted[i].deletes() },
+	})
+}
+
+// lastOfEach keeps the last write of each key. In SPOG it also counts the writes
+// that undo each other, and the text that deletions may leave behind.
+func (tx *Tx) lastOfEach(o Order, sorted []write) []write {
+	last := sorted[:0]
+	for start, end := 0, 0; start < len(sorted); start = end {
+		key := sorted[start].key
+		for end < len(sorted) && sorted[end].key == key {
+			end++
+		}
+		if o == SPOG {
+			tx.account(sorted[start:end])
+		}
+		last = append(last, sorted[end-1])
+	}
+	return last
+}
+
+func (tx *Tx) account(writes []write) {
+	key := writes[0].key
+	if !slices.ContainsFunc(writes, write.deletes) {
+		return
+	}
+	if key[2]&tagMask == tagLiteral || tx.Kind(key[2]) == rdf.KindTriple {
+		tx.removedBytes += uint64(len(tx.Term(key[2]).Value()))
+	}
+	if len(writes) == 1 {
+		return
+	}
+	_, count := tx.trees[SPOG].span(&tx.cache, &key, len(key))
+	present, changes := count > 0, 0
+	for _, w := range writes {
+		if present == w.deletes() {
+			present, changes = !present, changes+1
+		}
+	}
+	tx.added, tx.removed = tx.added+changes/2, tx.removed+changes/2
+	tx.removedBytes += quadBytes * uint64(changes/2)
+}
