@@ -12,6 +12,8 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from measure import HERE, header, row
@@ -50,14 +52,11 @@ class Library:
         return json.loads(self.ask("answer", query))["rows"] or []
 
 
-def timed(job: Callable[[int], object]) -> Turn:
-    runs = 0
-
+def timed(job: Callable[[], object]) -> Turn:
     def turn(times: int) -> float:
-        nonlocal runs
-        start, runs = time.perf_counter(), runs + times
-        for number in range(runs - times, runs):
-            job(number)
+        start = time.perf_counter()
+        for _ in range(times):
+            job()
         return (time.perf_counter() - start) / times
     return turn
 
@@ -98,7 +97,7 @@ def queries(library: Library, peer: "ox.Store") -> bool:
         if comparable(library.answer(query)) != comparable(theirs):
             agreed = False
             print(f"the answers to {name} differ", file=sys.stderr)
-        times[name[:3]].append(medians(7 if name.startswith("E") else 1, library.turn("query", query), timed(lambda _: serialised(peer, query))))
+        times[name[:3]].append(medians(7 if name.startswith("E") else 1, library.turn("query", query), timed(partial(serialised, peer, query))))
     means = {name: [statistics.geometric_mean(side) for side in zip(*pairs)] for name, pairs in sorted(times.items())}
     header("BSBM", "base, µs", "Oxigraph, µs", "Ahead by")
     for name, pair in means.items():
@@ -113,12 +112,13 @@ def small_jobs(library: Library, peer: "ox.Store") -> None:
     subjects = [quad.subject for quad in peer.quads_for_pattern(None, date, None)]
     library.ask("select", DATE)
     header("Job", "base, µs", "Oxigraph, µs", "Ahead by")
-    lookups = library.turn("lookup"), timed(lambda n: list(peer.quads_for_pattern(subjects[n * 7919 % len(subjects)], date, None)))
+    scattered = cycle([subjects[n * 7919 % len(subjects)] for n in range(len(subjects))])
+    lookups = library.turn("lookup"), timed(lambda: list(peer.quads_for_pattern(next(scattered), date, None)))
     report("one lookup in its own transaction", *medians(101, *lookups, least=500))
 
     def edits(number: int) -> str:
         return "".join(f"DELETE {{ {s} {date} ?d }} INSERT {{ {s} {date} {number} }} WHERE {{ {s} {date} ?d }};\n" for s in subjects[:EDITS])
-    rounds = [(library.turn("update", text)(1), timed(lambda _: peer.update(text))(1)) for text in map(edits, range(9))]
+    rounds = [(library.turn("update", text)(1), timed(partial(peer.update, text))(1)) for text in map(edits, range(9))]
     report(f"a DELETE/INSERT, of {EDITS:,} in one request", *(statistics.median(side) / EDITS for side in zip(*rounds)))
     library.ask("select", DATE, inMemory=True)
     row(["`Remove` then `Add`, in a long run", f"{medians(5, library.turn('alternate', inMemory=True))[0] / len(subjects) * 1e6:.1f}", "", ""])
@@ -127,8 +127,11 @@ def small_jobs(library: Library, peer: "ox.Store") -> None:
 def commits(library: Library, folder: Path) -> None:
     os.sync()
     with (folder / "appended").open("wb", buffering=0) as file:
+        def synced_append() -> None:
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
         append, one, eight, in_memory = medians(
-            41, timed(lambda _: (file.write(bytes(4096)), os.fsync(file.fileno()))),
+            41, timed(synced_append),
             library.turn("commit"), library.turn("commit", writers=8), library.turn("commit", inMemory=True), least=8)
     header("A commit of one quad", "µs", "Compared")
     row(["4 KB appended to a file and synced", f"{append * 1e6:,.0f}", ""])

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from measure import HERE, Cost, disk_mb, generate, header, in_turn, read_queries, row, run
@@ -58,9 +59,9 @@ def compare(base: str, folder: Path, queries: Path) -> bool:
     header(queries.name, "base, ms", "Oxigraph, ms", "Ahead by", "Rows")
     mine, peers, ratios, agreed = folder / "base.json", folder / "oxigraph.json", [], True
     for name, query in read_queries(queries).items():
-        cases = [lambda: run(base, "--store", folder / "base", "query", "--format", "json", query, output=mine)]
+        cases: list[Callable[[], Cost]] = [partial(run, base, "--store", folder / "base", "query", "--format", "json", query, output=mine)]
         if ox:
-            cases.append(lambda: timed(lambda: peer_query(folder / "oxigraph", query, peers)))
+            cases.append(partial(timed, partial(peer_query, folder / "oxigraph", query, peers)))
         ours, *theirs = (cost.ms for cost in in_turn(ROUNDS, *cases))
         found = answer(mine)
         same = not ox or found == answer(peers)
@@ -80,7 +81,8 @@ def main(base: str, folder: Path) -> bool:
     report("load", run(base, "--store", folder / "base", "import", data).ms,
            ox and timed(lambda: peer_load(folder / "oxigraph", data)).ms, "ms")
     report("disk", disk_mb(folder / "base"), ox and disk_mb(folder / "oxigraph"), "MB")
-    return all([compare(base, folder, queries) for queries in sorted(HERE.glob("*.rq"), reverse=True)])
+    agreed = [compare(base, folder, queries) for queries in sorted(HERE.glob("*.rq"), reverse=True)]
+    return all(agreed)
 
 
 if __name__ == "__main__":
