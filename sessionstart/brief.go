@@ -32,6 +32,8 @@ type Options struct {
 	Lane string
 	// GlobalOnly leaves out the workspace tier.
 	GlobalOnly bool
+	// WorkspaceOnly leaves out the global tier, if there is a workspace.
+	WorkspaceOnly bool
 	// Full ignores the host's limit, the budget and what was delivered.
 	Full bool
 }
@@ -91,10 +93,14 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	if o.Full {
 		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, internal.DedupOff
 	}
-	folder := cacheFolderOf(set.Reading(o.GlobalOnly)[0])
+	reading := set.Reading(o.GlobalOnly)
+	if o.WorkspaceOnly {
+		reading = reading[:1]
+	}
+	folder := cacheFolderOf(reading[0])
 	c.brief = &Brief{cache: openCache(folder), deliveries: openDeliveries(folder, c.config.Dedup, o)}
 
-	c.readLoops(ctx, set.Reading(o.GlobalOnly))
+	c.readLoops(ctx, reading)
 	for _, warning := range set.Warnings() {
 		c.fault(warning)
 	}

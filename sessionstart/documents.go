@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,11 +43,14 @@ func (c *composer) compareDocuments(loops []*loop, tier *tiers.Tier) {
 				return nil
 			}
 			doc := document.Parse(text)
-			return []string{excerpt(doc.FirstStep(), stepChars), excerpt(doc.Title(), titleChars)}
+			return []string{excerpt(doc.FirstStep(), stepChars), excerpt(doc.Title(), titleChars), digestOf(text)}
 		})
+		ownsFile := func(other *loop) bool {
+			return other.Doc == l.Doc && other.digest == cell(row, 2) && other.CreatedAt.After(l.CreatedAt)
+		}
 		if l.digest == "" {
 			l.NextStep, l.Title = cmp.Or(l.NextStep, cell(row, 0)), cell(row, 1)
-		} else {
+		} else if !slices.ContainsFunc(loops, ownsFile) { // or its step would be another handoff's
 			l.changed, l.fileStep = len(row) > 0, cell(row, 0)
 		}
 	}

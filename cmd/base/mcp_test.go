@@ -167,9 +167,15 @@ func TestMCPGivesLongAnswersInPages(t *testing.T) {
 	for i := range 300 {
 		fmt.Fprintf(&notes, `<urn:n%d> a ops:Note; ops:noteText "mark-%d %s" . `, i, i, strings.Repeat("x", 200))
 	}
+	c.shell("fork", "create", "--slug", "plan", "--text", "The latest.")
+	for i := range 300 {
+		fmt.Fprintf(&notes, `<urn:r%d> a ops:Revision; ops:revisionOf <http://ops-sys.local/ontology#handoff/plan>; ops:updatedAt "2026-01-01T00:00:00.%03dZ"; ops:documentText "mark-%d " . `, i, i, i)
+	}
 	c.shell("update", "INSERT DATA {"+notes.String()+"}")
 	next := regexp.MustCompile(`(?:"next_offset":|with offset )(\d+)`)
-	for tool, arguments := range map[string]string{"note_list": `"kind": null`, "query": `"query": "SELECT ?t { ?n ops:noteText ?t }"`} {
+	for tool, arguments := range map[string]string{
+		"note_list": `"kind": null`, "query": `"query": "SELECT ?t { ?n ops:noteText ?t }"`, "fork_history": `"slug": "plan"`,
+	} {
 		seen := map[string]int{}
 		for offset := []string{"", "0"}; offset != nil; {
 			text, _ := c.call(tool, `{`+arguments+`, "offset": `+offset[1]+`}`)

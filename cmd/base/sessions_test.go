@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/base/base/internal/files"
 )
@@ -229,6 +230,23 @@ func TestAMessageOutlivesItsSession(t *testing.T) {
 	o.wants(brief, "For bob")
 	_, brief = o.start("eve")
 	o.wants(brief, "!For ")
+}
+
+func TestAWaitThatOutlivesItsSessionTakesNothing(t *testing.T) {
+	o := newOffice(t)
+	ann, _ := o.start("ann", "BASE_LANE=other")
+	bob, kill := o.startKillable("bob")
+	var waiting sync.WaitGroup
+	waiting.Go(func() {
+		out, _ := bob.try("base inbox --wait 20s", "", bob.env...)
+		o.wants(out, "!For the next")
+	})
+	time.Sleep(500 * time.Millisecond) // for it to find its session
+	kill()
+	ann.run("base send --to main 'For the next'")
+	waiting.Wait()
+	_, brief := o.start("cy")
+	o.wants(brief, "For the next")
 }
 
 func TestABacklogComesOnceInPieces(t *testing.T) {

@@ -51,6 +51,7 @@ type App struct {
 	warnings      []error
 	told          bool // the answer covers the config's problems and a vanished store
 	hearing       sync.Mutex
+	globalTold    bool // the session has had the global tier in another workspace's brief
 	ledgerChanged bool
 	unpushed      []*tiers.Tier // written to, in a way that other machines should hear of
 	syncing       bool          // the request sends its own writes

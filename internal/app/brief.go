@@ -60,19 +60,21 @@ func (a *App) Brief(ctx context.Context, r BriefRequest) (b Brief, err error) {
 
 func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart.Brief {
 	o.Now, o.GlobalOnly, o.Lane, a.told = a.Now(), a.Global, a.Lane, true
+	o.WorkspaceOnly = a.globalTold
 	return sessionstart.Compose(ctx, (*public.Set)(a.Tiers.Handle()), o)
 }
 
-// StartSession delivers the brief to a session that starts for some reason. Do
-// not close the App afterwards: a read that was given up may still hold a store.
+// StartSession delivers the brief to a session that starts for some reason.
+// The App needs no Close afterwards.
 func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(text string) error) error {
+	defer a.release(ctx)
 	a.catchUp(ctx)
 	me := a.join(ctx, p)
 	if p.DropsReply() {
 		a.Log.Debug().Msg("the host would drop the brief, so it waits for the first prompt")
 		return nil
 	}
-	if err := a.tellBrief(ctx, me, sessionstart.Options{SessionID: p.SessionID, Source: p.Source}, deliver); err != nil {
+	if err := a.tellBrief(ctx, me, sessionstart.Options{SessionID: p.SessionID, Source: p.Source}, a.withOtherRoots(ctx, p, deliver)); err != nil {
 		return err
 	}
 	copyErr := a.catchUpSafetyCopy(ctx)
@@ -83,6 +85,15 @@ func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(tex
 		return a.Background("-C", a.Tiers.Dir, "hook", "finish-start")
 	}
 	return nil
+}
+
+// release ends a hook. On Windows a store that is left open leaves a temporary folder.
+// It waits only briefly, since a read that was given up may still hold one.
+func (a *App) release(ctx context.Context) {
+	limited, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	err := Until(limited, a.Tiers.Close)
+	a.Log.Debug().Err(err).Msg("closed the tiers")
 }
 
 // tellBrief delivers the brief, with any messages that wait for the session, which may be nil.

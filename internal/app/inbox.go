@@ -50,8 +50,11 @@ func (a *App) Inbox(ctx context.Context, r Inbox) (mail Mail, err error) {
 		me.Project, me.Lane, me.StartedAt = here.Project, here.Lane, a.Now()
 	}
 	if !r.Sent {
+		wasLive := me != nil && a.isLive(me.ID)
 		if err := a.awaitMail(ctx, me, wait); err != nil {
 			return mail, err
+		} else if wasLive && !a.isLive(me.ID) { // a command or a server outlives its host, and nobody would read its answer
+			return mail, errors.New("this session has ended, so its messages are left for the next")
 		}
 	}
 	if r.Sent || me == nil {

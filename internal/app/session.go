@@ -95,8 +95,9 @@ func (a *App) EndSession(p host.Payload) error {
 
 // Attend is what a running session's hooks call. It passes deliver the messages
 // that wait and any warning of an edit, and calls it at most once. With nothing
-// to deliver it opens no store. Do not close the App afterwards.
+// to deliver it opens no store. The App needs no Close afterwards.
 func (a *App) Attend(ctx context.Context, p host.Payload, deliver func(text string) error) error {
+	defer a.release(ctx)
 	if !a.Tiers.Config.Session.Inbox || p.SessionID == "" {
 		return nil
 	}

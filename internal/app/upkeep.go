@@ -60,7 +60,7 @@ func (a *App) Adopt(ctx context.Context) (s Said[[]tiers.Adoption], fault error)
 			a.Warn(errors.New(warning))
 		}
 		if in.Trusted > 0 {
-			s.say("No longer labelled as the repository's, but as your own: %s (%s tier)", either(in.Trusted == 1, "1 ruling or note", fmt.Sprint(in.Trusted, " rulings and notes")), in.Tier)
+			s.say("No longer labelled as the repository's, but as your own: %s (%s tier)", plain.Count(in.Trusted, "item"), in.Tier)
 		}
 		if in.Added+in.Updated+len(in.Kept) == 0 {
 			s.say("Nothing new in %s (%s tier)", in.File, in.Tier)

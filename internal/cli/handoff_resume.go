@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"strings"
@@ -42,15 +41,7 @@ func (c *call) printResumed(r *handoff.Resumption, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.print(r, func() {
-		var text strings.Builder // an agent reads this, so it must not pass for its host's markup
-		out := c.out
-		c.out = bufio.NewWriter(&text)
-		printResumption(c, r)
-		_ = c.out.Flush() // a Builder takes everything
-		c.out = out
-		c.printf("%s", plain.Inert(text.String()))
-	})
+	return c.print(r, func() { printResumption(c, r) })
 }
 
 func printResumption(c *call, r *handoff.Resumption) {
@@ -58,7 +49,7 @@ func printResumption(c *call, r *handoff.Resumption) {
 	if !r.Structured || r.Changed {
 		printLatestRulings(c, r.Settled)
 		c.printf("\n")
-		c.printText(app.BothTexts(&r.Shown))
+		c.printText(plain.Inert(app.BothTexts(&r.Shown)))
 		return
 	}
 	doc, listed := document.Parse(r.Text), map[document.Section]bool{}
@@ -73,7 +64,7 @@ func printResumption(c *call, r *handoff.Resumption) {
 		default:
 			c.printf("\n")
 			c.say("%s:", cmp.Or(strings.ToLower(string(part.Heading)), "introduction"))
-			c.printText(part.Text)
+			c.printText(plain.Inert(part.Text))
 		}
 	}
 	printLatestRulings(c, r.Settled)
@@ -131,7 +122,7 @@ func printSection(c *call, title string, items int, unlisted string, printItems 
 	if items > 0 {
 		c.say("  the section also says:")
 	}
-	c.printText(unlisted)
+	c.printText(plain.Inert(unlisted))
 }
 
 func printSteps(c *call, r *handoff.Resumption) {

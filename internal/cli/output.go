@@ -17,9 +17,10 @@ func (c *call) printf(format string, args ...any) {
 	_, _ = fmt.Fprintf(c.out, format, args...) // the writer keeps the error for run
 }
 
-// say prints one line to stdout, whatever users' text the arguments hold.
+// say prints one line to stdout, whatever users' text the arguments hold. An
+// agent may be reading, so none of it passes for its host's markup.
 func (c *call) say(format string, args ...any) {
-	c.printf("%s\n", plain.OneLine(fmt.Sprintf(format, args...)))
+	c.printf("%s\n", plain.Inert(plain.OneLine(fmt.Sprintf(format, args...))))
 }
 
 // printJSON prints a value. An object repeats the request's warnings.
@@ -77,7 +78,7 @@ func (c *call) printTable(header []string, rows [][]string) {
 		}
 		table[0] = append(table[0], strings.ToUpper(name))
 		for i, row := range rows {
-			table[1+i] = append(table[1+i], row[column])
+			table[1+i] = append(table[1+i], plain.Inert(row[column]))
 		}
 	}
 	c.printf("%s", plain.Table(table))

@@ -42,15 +42,15 @@ func runSearch(c *call) error {
 		if i > 0 {
 			c.printf("\n")
 		}
-		c.say("%s %s (%s)", f.Kind, plain.Inert(f.Slug), plain.Inert(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), ", ")))
+		c.say("%s %s (%s)", f.Kind, f.Slug, strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), ", "))
 		if !strings.Contains(f.Snippet, strings.TrimSuffix(f.Title, "…")) {
-			c.say("  %s", plain.Inert(f.Title))
+			c.say("  %s", f.Title)
 		}
 		if f.Snippet != "" {
 			c.printf("  %s\n", c.marked(f))
 		}
 		if f.Command != "" {
-			c.say("  $ %s", plain.Inert(f.Command))
+			c.say("  $ %s", f.Command)
 		}
 	}
 	return err

@@ -85,12 +85,27 @@ func itemTools(kind handoff.Kind) []tool {
 		change(name+"_snooze", "Hide a "+name+" for some days.", of(kind, app.Items.Snooze)),
 		change(name+"_archive", "Close a "+name+".", of(kind, app.Items.Archive)),
 		change(name+"_unarchive", "Reopen a "+name+".", of(kind, app.Items.Unarchive)),
-		list(name+"_history", "List a "+name+"'s chain and earlier texts.", of(kind, app.Items.History)),
+		list(name+"_history", "List a "+name+"'s chain and earlier texts.", of(kind, history)),
 	}
 }
 
 func of[In, Out any](kind handoff.Kind, verb func(app.Items, context.Context, In) (Out, error)) method[In, Out] {
 	return func(a *app.App, ctx context.Context, in In) (Out, error) { return verb(a.Items(kind), ctx, in) }
+}
+
+// history gives each earlier text a row of its own, since a page holds whole rows
+// and a document that is registered after every session has hundreds.
+func history(items app.Items, ctx context.Context, r app.Choice) (rows []handoff.Link, err error) {
+	links, err := items.History(ctx, r)
+	for _, link := range links {
+		if len(link.Replaced) == 0 {
+			rows = append(rows, link)
+		}
+		for link.Replaced = range slices.Chunk(link.Replaced, 1) {
+			rows = append(rows, link)
+		}
+	}
+	return rows, err
 }
 
 func brief(a *app.App, ctx context.Context, r app.BriefRequest) (string, error) {

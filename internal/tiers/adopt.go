@@ -28,7 +28,7 @@ type Adoption struct {
 	Updated  int      `json:"updated"`  // nodes that changed in the file alone
 	Kept     []string `json:"kept"`     // IRIs of nodes that changed on both sides; the store's version stays
 	Archived []string `json:"archived"` // slugs of handoffs that gave way to a newer one
-	Trusted  int      `json:"trusted"`  // rulings and notes that are no longer marked as a repository's
+	Trusted  int      `json:"trusted"`  // rulings, notes and handoffs that are no longer marked as a repository's
 	BadLines int      `json:"badLines"` // lines that were skipped
 	Examples []string `json:"examples"` // what is wrong with the first few of those
 }

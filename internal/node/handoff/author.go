@@ -153,7 +153,7 @@ func (a *author) writeDocument(ctx context.Context, t transaction) error {
 	for _, p := range a.parents {
 		a.front.ContinuesFrom = append(a.front.ContinuesFrom, p.reference(a.entry, a.dir))
 	}
-	listed := textsOf(without(slices.Concat(a.inherited, a.rulings), nil))
+	listed := operatorsTexts(without(slices.Concat(a.inherited, a.rulings), nil))
 	for a.front.Timestamp = t.now.UTC(); ; a.front.Timestamp = a.front.Timestamp.Add(time.Second) {
 		a.Slug = a.front.Timestamp.Format(stampLayout) + a.slug
 		a.Doc = filepath.Join(a.dir, a.Slug+".md")

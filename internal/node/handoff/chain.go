@@ -36,7 +36,7 @@ type parent struct {
 func (s Service) asParent(i Item) parent {
 	p := parent{iri: i.node.IRI, doc: i.Doc}
 	if text, err := i.ReadFile(s.Tiers); err == nil {
-		p.rulings = rulingsFrom(document.Parse(text).Rulings())
+		p.rulings = i.rulingsIn(document.Parse(text))
 	}
 	return p
 }
@@ -125,8 +125,9 @@ func (s Service) inherit(ctx context.Context, t transaction, e *entry, parents [
 	if e.Kind == Fork || e.links.NewChain {
 		return nil
 	}
-	if e.links.Continue || len(parents) == 0 {
-		implied, err := t.impliedParents(ctx, e, open, len(parents) == 0)
+	isChosen := len(parents) > 0
+	if e.links.Continue || !isChosen {
+		implied, err := t.impliedParents(ctx, e, open, !isChosen)
 		if err != nil {
 			return err
 		}
@@ -148,6 +149,19 @@ func (s Service) inherit(ctx context.Context, t transaction, e *entry, parents [
 			return err
 		}
 		e.inherited = append(e.inherited, carried...)
+	}
+	if e.followsADR && !isChosen { // an ADR picks the link, and is no wish to drop a ruling
+		replaced, err := t.rivals(ctx, e.Item)
+		if err != nil {
+			return err
+		}
+		for _, item := range replaced {
+			carried, err := t.carried(ctx, item.iri())
+			if err != nil {
+				return err
+			}
+			loose = append(loose, carried...)
+		}
 	}
 	sortRulings(e.inherited)
 	loose, err := t.unretracted(ctx, loose)

@@ -44,7 +44,7 @@ WHERE {
     rdf:type, ops:kind, ops:name, ops:project, ops:lane, ops:status, ops:handoffDoc, ops:documentText, ops:nextStep,
     ops:agent, ops:mode, ops:adr, ops:branch, ops:head, ops:createdAt, ops:resurfaceAt, ops:lastActive,
     ops:updatedAt, ops:archivedAt, ops:deferredAt, ops:deferredReason, ops:title, ops:shortSlug, ops:folder, ops:source, ops:session,
-    ops:received))
+    ops:received, ops:origin))
   OPTIONAL { GRAPH ?in { ?node ?property ?old } }
 } ;
 

@@ -51,8 +51,8 @@ func (s Service) newEntry(ctx context.Context, kind Kind, project, lane string) 
 	}
 	here := s.locate(project, lane)
 	e := &entry{here: here, session: node.Scope(s).SessionID(), Item: Item{Kind: kind, Project: here.Project, Status: Open, Tier: tier.Name(), tier: tier}, warn: s.Warn}
-	if kind == Handoff {
-		e.Lane, e.folder = here.Lane, here.Folder(tier)
+	if e.folder = here.Folder(tier); kind == Handoff {
+		e.Lane = here.Lane
 	}
 	if repo := git.Find(s.Tiers.Dir); repo != nil {
 		e.position = repo.Position(ctx)
@@ -64,15 +64,14 @@ func (s Service) locate(project, lane string) Here {
 	return Locate(s.Tiers, project, cmp.Or(strings.TrimSpace(lane), s.Lane))
 }
 
-// place settles a handoff's project and lane against those that are open, which it returns.
+// place settles an entry's project and lane against the items that are open, which it returns.
 func (t transaction) place(ctx context.Context, e *entry) (open []Item, err error) {
-	if e.Kind != Handoff {
-		return nil, nil
-	}
 	if open, err = t.items(ctx, "unarchived.rq", nil); err != nil {
 		return nil, err
 	}
-	e.Project = e.here.In(t.tier, open).Project
+	if e.Project = e.here.In(t.tier, open).Project; e.Kind == Fork {
+		return open, nil
+	}
 	return open, t.keepLeftBehind(ctx, e, open)
 }
 

@@ -116,7 +116,7 @@ func TestCorpusReadsTheSameWithBOMAndCRLF(t *testing.T) {
 			}
 		}
 		imported := must(s.Import(t.Context(), dir, ""))
-		return fmt.Sprint(invalid, len(imported.Handoffs), imported.Rulings, " ", imported.Opened, textsOf(must(s.Rulings(t.Context(), "", 0))))
+		return fmt.Sprint(invalid, len(imported.Handoffs), imported.Rulings, " ", imported.Opened, operatorsTexts(must(s.Rulings(t.Context(), "", 0))))
 	}
 	clean := read(corpus)
 	if want := "[20260321 20260715] 8 48 20261112T022806Z-hex-spec-funded"; !strings.HasPrefix(clean, want) {

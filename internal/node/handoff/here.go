@@ -78,7 +78,7 @@ func (h Here) In(tier *tiers.Tier, items []Item) Here {
 		return h
 	}
 	folder, name := h.Folder(tier), h.Project
-	items = keep(items, func(item Item) bool { return item.Kind == Handoff && item.folder != "" })
+	items = keep(items, func(item Item) bool { return item.folder != "" })
 	for _, item := range items {
 		if item.folder == folder && (sameName(item.Project, name) || strings.HasSuffix(item.Project, "/"+name)) {
 			h.Project = item.Project

@@ -131,7 +131,7 @@ func (s Service) Resume(ctx context.Context, ref string, filter Filter) (*Resump
 		}
 		retracted, err := t.rulings(ctx, "retracted.rq", nil)
 		r.Settled = []string{}
-		for _, ruling := range without(append(carried, rulingsFrom(doc.Rulings())...), retracted) {
+		for _, ruling := range without(append(carried, target.rulingsIn(doc)...), retracted) {
 			r.Settled = append(r.Settled, ruling.Labelled())
 		}
 		withdrawn := foldedSet(retracted)

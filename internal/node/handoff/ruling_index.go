@@ -65,10 +65,14 @@ func (b *rulingIndex) enter(ctx context.Context, ruling Ruling) (rdf.Term, error
 	b.has[iri] = ruling
 	b.last++
 	b.added++
-	return iri, b.update(ctx, "ruling.ru", iri, query.Bindings{
+	bindings := query.Bindings{
 		"text": rdf.String(ruling.Text), "sequence": rdf.Integer(int64(b.last)),
 		"source": node.Optional(ruling.Source), "created": node.Time(cmp.Or(ruling.Booked, b.now)),
-	})
+	}
+	if ruling.FromRepository {
+		bindings["origin"] = rdf.String("repository")
+	}
+	return iri, b.update(ctx, "ruling.ru", iri, bindings)
 }
 
 func rulingIRI(text string) rdf.Term {

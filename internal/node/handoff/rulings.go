@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
+	"github.com/base/base/internal/node/handoff/document"
 	"github.com/base/base/internal/text/secret"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/query"
@@ -136,10 +137,21 @@ func rulingsFrom(texts []string) []Ruling {
 	return rulings
 }
 
-func textsOf(rulings []Ruling) []string {
-	texts := make([]string, len(rulings))
-	for i, ruling := range rulings {
-		texts[i] = ruling.Text
+// rulingsIn reads the item's document, which is the repository's word if the item is.
+func (i Item) rulingsIn(doc *document.Document) []Ruling {
+	rulings := rulingsFrom(doc.Rulings())
+	for n := range rulings {
+		rulings[n].FromRepository = i.node.Has("origin", "repository")
+	}
+	return rulings
+}
+
+// operatorsTexts leaves out the repository's rulings, which a document would pass off as the operator's.
+func operatorsTexts(rulings []Ruling) (texts []string) {
+	for _, ruling := range rulings {
+		if !ruling.FromRepository {
+			texts = append(texts, ruling.Text)
+		}
 	}
 	return texts
 }

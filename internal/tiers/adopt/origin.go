@@ -14,13 +14,13 @@ import (
 // not take it for its operator's word.
 const repository = "repository"
 
-var markedClasses = []string{"Ruling", "Note"}
+var markedClasses = []string{"Ruling", "Note", "Handoff"}
 
 func isMark(q rdf.Quad) bool {
 	return ops.Is(q.Predicate, "origin") && q.Object == rdf.String(repository)
 }
 
-// Mark gives every ruling and note of a first adoption the repository as its
+// Mark gives every ruling, note and handoff of a first adoption the repository as its
 // origin, if the file is tracked. It asks that only when there are some.
 func Mark(tx *graph.Tx, tracked func() bool) error {
 	nodes, err := item.All(tx, markedClasses...)
