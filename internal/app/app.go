@@ -53,6 +53,7 @@ type App struct {
 	hearing       sync.Mutex
 	globalTold    bool // the session has had the global tier in another workspace's brief
 	ledgerChanged bool
+	deleted       []string      // documents that went with forgotten items
 	unpushed      []*tiers.Tier // written to, in a way that other machines should hear of
 	syncing       bool          // the request sends its own writes
 }
@@ -79,6 +80,7 @@ func (a *App) heard(tier *tiers.Tier, c tiers.Change) {
 	if tier == a.Tiers.Workspace && c.Touches("Task", "Plan") {
 		a.ledgerChanged = true
 	}
+	a.deleted = append(a.deleted, c.Deleted...)
 	if !a.syncing && c.Travels() && !slices.Contains(a.unpushed, tier) {
 		a.unpushed = append(a.unpushed, tier)
 	}

@@ -27,6 +27,7 @@ type Forgetting struct {
 // Forgotten is what was removed for good, and where its text may still be.
 type Forgotten struct {
 	Forgotten  []ForgottenItem `json:"forgotten"`
+	Deleted    []string        `json:"deleted"` // files
 	NotReached []string        `json:"notReached"`
 }
 
@@ -67,6 +68,8 @@ func (a *App) Forget(ctx context.Context, r Forgetting) (s Said[Forgotten], err 
 			unreached = append(unreached, "the remote's unreferenced objects, until its host or `git gc --prune=now` there collects them, and any mirror of it")
 		}
 	}
+	s.Value.Deleted = append([]string{}, a.deleted...)
+	s.sayEach("deleted the document that base wrote", a.deleted)
 	slices.Sort(unreached)
 	s.Value.NotReached = slices.Compact(unreached)
 	for _, place := range s.Value.NotReached {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/base/base/internal/app"
@@ -71,7 +72,11 @@ func printResumption(c *call, r *handoff.Resumption) {
 }
 
 func printResumeHeader(c *call, r *handoff.Resumption) {
-	c.say("resume — %s", r.Path)
+	if r.Received {
+		c.say("resume — the stored text of %s, from another machine", filepath.Base(r.Path))
+	} else {
+		c.say("resume — %s", r.Path)
+	}
 	c.say("%s: %s (%s, %s, %s tier)", r.Kind, r.Slug, r.Whose(), r.Status, r.Tier)
 	if r.Changed {
 		c.say("document: changed since it was registered; both texts follow, and the age is the registered one's")

@@ -7,12 +7,15 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/base/base/graph"
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/git"
 	"github.com/base/base/internal/tiers/backup"
 	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/merge"
@@ -51,8 +54,40 @@ func (t *Tier) Forget(ctx context.Context, items []rdf.Term) (gone []ops.Node, e
 	return gone, err
 }
 
-func (t *Tier) promiseScrub() error {
-	return t.explainWrite(files.WriteCache(filepath.Join(t.StoreDir(), scrubFile), nil)) // the commit syncs its folder
+// beginForgetting runs before the commit, after which nothing names the documents.
+// If the commit then fails, the store still has the same text.
+func (t *Tier) beginForgetting(ctx context.Context, changes []item.Change) (deleted []string, err error) {
+	err = files.WriteCache(filepath.Join(t.StoreDir(), scrubFile), nil) // the commit syncs its folder
+	removals := item.Removals{}
+	for _, c := range changes {
+		removals[c.After.IRI] = item.IsForgetting(c.After.IRI)
+	}
+	for _, c := range changes {
+		if _, forgotten := removals.Cover(c.Before); err == nil && forgotten {
+			if path := t.ownDocument(ctx, c.Before); path != "" {
+				deleted, err = append(deleted, path), os.Remove(path)
+			}
+		}
+	}
+	return deleted, t.explainWrite(err)
+}
+
+// ownDocument returns an item's file if that is only a copy of its text, where base
+// writes such files. One that has been edited or committed is the user's.
+func (t *Tier) ownDocument(ctx context.Context, n ops.Node) string {
+	stored, text := n.Text("handoffDoc"), n.Text("documentText")
+	if folder := path.Dir(stored); folder != tierFolder+"/handoffs" && folder != tierFolder+"/forks" || n.Text(item.Received) != "" {
+		return ""
+	}
+	file, err := t.Inside(stored)
+	if err != nil || file != t.Absolute(stored) {
+		return ""
+	}
+	present, err := files.Read(file, int64(len(text))+1)
+	if repo := git.Find(t.root); err != nil || strings.TrimSpace(string(present)) != strings.TrimSpace(text) || repo != nil && repo.Tracks(ctx, file) {
+		return ""
+	}
+	return file
 }
 
 // FinishForgetting clears the text of forgotten items from every file that the tier

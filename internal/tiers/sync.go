@@ -135,7 +135,9 @@ func (t *Tier) Sync(ctx context.Context, o SyncOptions) (s Synced, err error) {
 		}
 	}
 	x := &exchange{Tier: t, SyncOptions: o, link: link}
-	err = x.run(ctx, *settings)
+	if err = x.run(ctx, *settings); err != nil && x.repo != nil && x.repo.DiscardIfDamaged(err) {
+		err = x.run(ctx, *settings)
+	}
 	if o.DryRun || o.To != nil && err != nil {
 		return x.Synced, err
 	} else if o.To != nil {

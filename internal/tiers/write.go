@@ -14,8 +14,9 @@ import (
 
 // Change is what a commit did to a tier's items.
 type Change struct {
-	Items []item.Change
-	Whole bool // the content was replaced, so any item may have changed
+	Items   []item.Change
+	Whole   bool     // the content was replaced, so any item may have changed
+	Deleted []string // documents that base had written for items that were forgotten
 }
 
 // Touches reports whether an item of one of these ops: classes may have changed.
@@ -73,7 +74,7 @@ func (t *Tier) update(ctx context.Context, user *item.Write, fn func(*graph.Tx) 
 				})
 			}
 			if err == nil && slices.ContainsFunc(w.Items, func(c item.Change) bool { return item.IsForgetting(c.After.IRI) }) {
-				err = t.promiseScrub()
+				w.Deleted, err = t.beginForgetting(ctx, w.Items)
 			}
 			if err == nil && (len(w.Items) > 0 || t.keeper().Exists()) {
 				w.turn, w.unsaved = t.safetyTurn(ctx, tx.Revision())

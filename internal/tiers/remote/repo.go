@@ -60,9 +60,6 @@ func (r *Repo) Fetch(ctx context.Context) (head string, err error) {
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
-		if strings.Contains(err.Error(), "corrupt") || strings.Contains(err.Error(), "bad object") { // as after a power cut
-			_ = os.Remove(filepath.Join(r.dir, readyFile)) // so the next sync starts afresh
-		}
 		return "", fmt.Errorf("cannot reach %s: %w", r.Shown(), err)
 	}
 	fetched, err := files.Read(filepath.Join(r.dir, "FETCH_HEAD"), maxFileBytes)
@@ -70,6 +67,14 @@ func (r *Repo) Fetch(ctx context.Context) (head string, err error) {
 		err = errors.New("git fetch named no commit")
 	}
 	return head, err
+}
+
+// DiscardIfDamaged has [Link.Open] start afresh if an error shows that the repository
+// has lost objects, as it may in a power cut. All that it holds can be fetched again.
+func (r *Repo) DiscardIfDamaged(err error) bool {
+	signs := []string{"corrupt", "is empty", "bad object", "not a tree object", "not a git repository"}
+	damaged := slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
+	return damaged && os.Remove(filepath.Join(r.dir, readyFile)) == nil
 }
 
 // Shown returns the URL without its credentials.
