@@ -185,23 +185,23 @@ func TestALongLineIsWholeIfItCanBeAndOtherwiseNotDelivered(t *testing.T) {
 
 func TestASignalIsReadAgainOnlyWhenItsNodesChange(t *testing.T) {
 	w, reads := newWorkspace(t, `signal.dedup = "off"`), 0
-	notes := question{"notes", []string{"Note"}, func([]*graph.Tx) (table, error) {
+	notes := question{"notes", []string{"Note"}, func([]*graph.Tx) (answer, error) {
 		reads++
-		return table{{fmt.Sprint(reads)}}, nil
+		return answer{Project: fmt.Sprint(reads)}, nil
 	}}
 	for _, step := range []struct{ write, want string }{
-		{openLoop("handoff", "first", 1), "[]"},
-		{`<urn:n> a ops:Note; ops:noteText "a note" .`, "[[1]]"},
-		{openLoop("handoff", "second", 2), "[[1]]"},
-		{`<urn:n> ops:status "resolved" .`, "[[2]]"},
-		{`<urn:t> a ops:Task; ops:status "resolved" .`, "[[2]]"},
+		{openLoop("handoff", "first", 1), ""},
+		{`<urn:n> a ops:Note; ops:noteText "a note" .`, "1"},
+		{openLoop("handoff", "second", 2), "1"},
+		{`<urn:n> ops:status "resolved" .`, "2"},
+		{`<urn:t> a ops:Task; ops:status "resolved" .`, "2"},
 	} {
 		w.insert(step.write)
 		w.with(func(set *tiers.Set) {
 			c := openCache(cacheFolderOf(set.Workspace))
-			rows, err := c.rows(t.Context(), []*source{stampOf(set.Workspace)}, notes)
+			a, err := c.ask(t.Context(), []*source{stampOf(set.Workspace)}, notes)
 			w.check(errors.Join(err, c.save()))
-			if got := fmt.Sprint(rows); got != step.want {
+			if got := a.Project; got != step.want {
 				t.Errorf("after %s: got %s, want %s", step.write, got, step.want)
 			}
 		})

@@ -5,11 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"os"
-	"slices"
 	"sync"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/node/worklock"
 )
 
 const cacheFile = "session-start"
@@ -19,11 +18,10 @@ const cacheFile = "session-start"
 // could affect. Nothing in it depends on the time.
 type cache struct {
 	folder cacheFolder
-	build  []byte // tells this binary from others, whose rows may differ
+	before map[string]answer
 
-	mu      sync.Mutex       // work that was given up may still finish
-	before  map[string]table // an answer's rows, after one of its stamp and fingerprint
-	used    map[string]table
+	mu      sync.Mutex // work that was given up may still finish
+	used    map[string]answer
 	changed bool
 }
 
@@ -33,81 +31,81 @@ type question struct {
 	key string
 	// classes, if there are any, promises that read looks only at their nodes, in one tier.
 	classes []string
-	read    func([]*graph.Tx) (table, error)
+	read    func([]*graph.Tx) (answer, error)
+}
+
+// answer has the fields that its question asks for. Do not change what they point to.
+type answer struct {
+	Stamp, Fingerprint string // of its stores, and of its classes' nodes
+
+	Project string // this project's name in the tier
+	Loops   []loop
+	Listing listing
+	Locks   []worklock.Lock
+	File    *documentFile
 }
 
 func openCache(folder cacheFolder) *cache {
-	c := &cache{folder: folder, before: folder.read(cacheFile), used: map[string]table{}}
-	if self, err := os.Executable(); err == nil {
-		if info, err := os.Stat(self); err == nil {
-			c.build = appendFileStamp(nil, info)
-		}
-	}
-	return c
+	return &cache{folder: folder, before: load[map[string]answer](folder, cacheFile), used: map[string]answer{}}
 }
 
-// rows answers a question on the sources, from the cache if it can.
-func (c *cache) rows(ctx context.Context, sources []*source, q question) (table, error) {
-	name, stamp := c.identify(sources, q.key)
-	var marks []string
-	var rows table
-	if kept := c.before[name]; len(kept) > 0 {
-		marks, rows = kept[0], kept[1:]
+// ask answers a question on the sources, from the cache if it can.
+func (c *cache) ask(ctx context.Context, sources []*source, q question) (answer, error) {
+	name, stamps := q.key, ""
+	for _, s := range sources {
+		name, stamps = name+"\x00"+s.Name(), stamps+"\x00"+s.stamp
 	}
-	stale, nodes := cell(marks, 0) != stamp, cell(marks, 1)
+	name, stamps = digest(name), digest(stamps)
+	a := c.before[name]
+	stale := a.Stamp != stamps
 	if stale {
 		current, err := viewAll(ctx, sources, func(txs []*graph.Tx) (err error) {
-			rows, nodes, err = q.refresh(sources[0], txs, rows, nodes)
+			a, err = q.refresh(sources[0], txs, a)
 			return err
 		})
-		if err != nil || !current || q.key == "" {
-			return rows, err
+		if a.Stamp = stamps; err != nil || !current || q.key == "" {
+			return a, err
 		}
 	}
-	c.keep(name, append(table{{stamp, nodes}}, rows...), stale)
-	return rows, nil
+	c.keep(name, a, stale)
+	return a, nil
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:])
+}
+
+// refresh returns the answer, given the last one.
+func (q question) refresh(from *source, txs []*graph.Tx, last answer) (a answer, err error) {
+	var fingerprint string
+	if len(q.classes) > 0 {
+		if fingerprint, err = from.fingerprint(txs[0], q.classes); err != nil || fingerprint == "" {
+			return a, err
+		} else if fingerprint == last.Fingerprint {
+			return last, nil
+		}
+	}
+	a, err = q.read(txs)
+	a.Fingerprint = fingerprint
+	return a, err
 }
 
 // fromFile returns what read finds in a file, from the cache while info is as it was.
-func (c *cache) fromFile(key string, info fs.FileInfo, read func() []string) []string {
-	name, _ := c.identify(nil, key+string(appendFileStamp(nil, info)))
-	kept := c.before[name]
-	stale := len(kept) == 0
-	if stale {
-		kept = table{read()}
+func (c *cache) fromFile(key string, info fs.FileInfo, read func() *documentFile) *documentFile {
+	name := digest(fmt.Sprint(key, appendFileStamp(nil, info)))
+	a, kept := c.before[name]
+	if !kept {
+		a.File = read()
 	}
-	c.keep(name, kept, stale)
-	return kept[0]
+	c.keep(name, a, !kept)
+	return a.File
 }
 
-func (c *cache) keep(name string, answer table, isNew bool) {
+func (c *cache) keep(name string, a answer, isNew bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.used[name], c.changed = answer, c.changed || isNew
-}
-
-// identify returns an answer's name in the cache, and the state of its stores.
-func (c *cache) identify(sources []*source, key string) (name, stamp string) {
-	names, stamps := fmt.Appendf(slices.Clone(c.build), "%d %s", len(key), key), []byte{}
-	for _, s := range sources {
-		names, stamps = append(append(names, 0), s.Name()...), append(append(stamps, 0), s.stamp...)
-	}
-	digest := func(data []byte) string { sum := sha256.Sum256(data); return string(sum[:]) }
-	return digest(names), digest(stamps)
-}
-
-// refresh returns the answer and its nodes' fingerprint, given the last ones.
-func (q question) refresh(from *source, txs []*graph.Tx, last table, lastNodes string) (rows table, nodes string, err error) {
-	if len(q.classes) > 0 {
-		if nodes, err = from.fingerprint(txs[0], q.classes); err != nil || nodes == "" {
-			return nil, "", err
-		}
-		if nodes == lastNodes {
-			return last, nodes, nil
-		}
-	}
-	rows, err = q.read(txs)
-	return rows, nodes, err
+	c.used[name], c.changed = a, c.changed || isNew
 }
 
 func (c *cache) save() error {
@@ -116,5 +114,5 @@ func (c *cache) save() error {
 	if !c.changed {
 		return nil
 	}
-	return c.folder.write(cacheFile, c.used)
+	return save(c.folder, cacheFile, c.used)
 }

@@ -1,8 +1,11 @@
 package sessionstart
 
 import (
+	"bytes"
 	"encoding/binary"
+	"encoding/gob"
 	"hash/crc32"
+	"os"
 
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/tiers"
@@ -10,86 +13,38 @@ import (
 
 const maxCacheFile = 8 << 20
 
-// table is rows of text.
-type table [][]string
-
-// cacheFolder holds files of named tables, whose loss or damage costs only
-// time, or one signal shown twice.
-type cacheFolder struct{ files.Cache }
-
-func cacheFolderOf(tier *tiers.Tier) cacheFolder { return cacheFolder{files.CacheIn(tier.Dir())} }
-
-// read returns a file's tables, and none if it is missing or damaged.
-func (f cacheFolder) read(name string) map[string]table {
-	return decodeTables(f.Read(name, maxCacheFile))
+// cacheFolder holds files whose loss or damage costs only time, or one signal shown twice.
+type cacheFolder struct {
+	files.Cache
+	// build seeds each file's checksum, so that one from another binary, or from a stranger, counts as damaged.
+	build uint32
 }
 
-func (f cacheFolder) write(name string, tables map[string]table) error {
-	return f.Write(name, encodeTables(tables))
+func cacheFolderOf(tier *tiers.Tier) cacheFolder {
+	f := cacheFolder{Cache: files.CacheIn(tier.Dir())}
+	self, _ := os.Executable() // Stat fails too
+	if info, err := os.Stat(self); err == nil {
+		f.build = crc32.ChecksumIEEE(appendFileStamp(nil, info))
+	}
+	return f
 }
 
-// encodeTables writes each list and each text after its length, then a checksum.
-func encodeTables(tables map[string]table) (data []byte) {
-	length := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
-	text := func(s string) {
-		length(len(s))
-		data = append(data, s...)
-	}
-	length(len(tables))
-	for name, rows := range tables {
-		text(name)
-		length(len(rows))
-		for _, row := range rows {
-			length(len(row))
-			for _, cell := range row {
-				text(cell)
-			}
-		}
-	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+func (f cacheFolder) checksum(data []byte) []byte {
+	return binary.LittleEndian.AppendUint32(nil, crc32.Update(f.build, crc32.IEEETable, data))
 }
 
-func decodeTables(data []byte) map[string]table {
-	end := len(data) - crc32.Size
-	if end < 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
-		return nil
+// load returns a file's content, or zero if it is missing or damaged.
+func load[T any](f cacheFolder, name string) (content T) {
+	if data := f.Read(name, maxCacheFile); len(data) > crc32.Size && bytes.HasPrefix(data, f.checksum(data[crc32.Size:])) {
+		_ = gob.NewDecoder(bytes.NewReader(data[crc32.Size:])).Decode(&content) // this binary wrote it
 	}
-	all, at, damaged := string(data[:end]), 0, false
-	length := func() int {
-		n, width := binary.Uvarint(data[at:end])
-		if damaged = damaged || width <= 0 || n > uint64(end-at-width); damaged {
-			return 0
-		}
-		at += width
-		return int(n)
-	}
-	text := func() string {
-		n := length()
-		at += n
-		return all[at-n : at]
-	}
-	tables := map[string]table{}
-	for range length() {
-		name := text()
-		rows := make(table, length())
-		for i := range rows {
-			rows[i] = make([]string, length())
-			for j := range rows[i] {
-				rows[i][j] = text()
-			}
-		}
-		tables[name] = rows
-	}
-	if damaged {
-		return nil
-	}
-	return tables
+	return content
 }
 
-// cell returns a row's text in a column that it may lack.
-func cell(row []string, column int) string {
-	if column < len(row) {
-		return row[column]
+func save[T any](f cacheFolder, name string, content T) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(content); err != nil {
+		return err
 	}
-	return ""
+	return f.Write(name, append(f.checksum(data.Bytes()), data.Bytes()...))
 }

@@ -132,19 +132,13 @@ func someOf(texts []string, total, shown int, between string) string {
 
 func (c *composer) locks(ctx context.Context) (lines []string) {
 	for _, from := range c.sources {
-		rows, _ := within(ctx, tierTimeout, func(ctx context.Context) (table, error) { // the tier's faults are told already
-			return c.brief.cache.rows(ctx, []*source{from}, question{"locks", []string{"WorkLock"}, func(txs []*graph.Tx) (rows table, err error) {
+		held, _ := within(ctx, tierTimeout, func(ctx context.Context) (answer, error) { // the tier's faults are told already
+			return c.brief.cache.ask(ctx, []*source{from}, question{"locks", []string{"WorkLock"}, func(txs []*graph.Tx) (answer, error) {
 				locks, err := worklock.Read(ctx, from.Tier, txs[0])
-				for _, l := range locks {
-					if l.Status == worklock.Held {
-						rows = append(rows, []string{l.Name, l.Agent, l.Session, l.SessionName, l.Registry})
-					}
-				}
-				return rows, err
+				return answer{Locks: slices.DeleteFunc(locks, func(l worklock.Lock) bool { return l.Status != worklock.Held })}, err
 			}})
 		})
-		for _, row := range rows {
-			l := worklock.Lock{Name: cell(row, 0), Holder: worklock.Holder{Agent: cell(row, 1), Session: cell(row, 2), SessionName: cell(row, 3), Registry: cell(row, 4)}}
+		for _, l := range held.Locks {
 			line := fmt.Sprintf("%s, by %s", l.Name, l.Holder)
 			if l.IsDead(from.Tier, c.Now) {
 				line += ", whose session is dead; `base lock claim` takes it over"

@@ -17,10 +17,12 @@ const (
 type deliveries struct {
 	folder  cacheFolder
 	off     bool
-	session string // "" when all sessions share one record
-	rows    table  // session, signal, hash; oldest first
+	session string     // "" when all sessions share one record
+	rows    []delivery // oldest first
 	changed bool
 }
+
+type delivery struct{ Session, Signal, Hash string }
 
 func openDeliveries(folder cacheFolder, mode tiers.Dedup, o Options) *deliveries {
 	d := &deliveries{folder: folder, off: mode == tiers.DedupOff}
@@ -28,27 +30,27 @@ func openDeliveries(folder cacheFolder, mode tiers.Dedup, o Options) *deliveries
 		d.session, d.off = plain.Clip(o.SessionID, maxSessionID), o.SessionID == ""
 	}
 	if !d.off {
-		d.rows = folder.read(deliveriesFile)[deliveriesFile]
+		d.rows = load[[]delivery](folder, deliveriesFile)
 	}
 	if o.Source == "clear" || o.Source == "compact" { // the model has lost what it was told
-		d.forget(func(row []string) bool { return cell(row, 0) == d.session })
+		d.forget(func(row delivery) bool { return row.Session == d.session })
 	}
 	return d
 }
 
 func (d *deliveries) has(signal, hash string) bool {
-	return slices.ContainsFunc(d.rows, func(row []string) bool { return slices.Equal(row, []string{d.session, signal, hash}) })
+	return slices.Contains(d.rows, delivery{d.session, signal, hash})
 }
 
 // record notes a signal's hash, or with "" that the session lacks some of it.
 func (d *deliveries) record(signal, hash string) {
-	d.forget(func(row []string) bool { return cell(row, 0) == d.session && cell(row, 1) == signal })
+	d.forget(func(row delivery) bool { return row.Session == d.session && row.Signal == signal })
 	if hash != "" && !d.off {
-		d.rows, d.changed = append(d.rows, []string{d.session, signal, hash}), true
+		d.rows, d.changed = append(d.rows, delivery{d.session, signal, hash}), true
 	}
 }
 
-func (d *deliveries) forget(match func(row []string) bool) {
+func (d *deliveries) forget(match func(row delivery) bool) {
 	before := len(d.rows)
 	d.rows = slices.DeleteFunc(d.rows, match)
 	d.changed = d.changed || len(d.rows) < before
@@ -58,5 +60,5 @@ func (d *deliveries) save() error {
 	if !d.changed {
 		return nil
 	}
-	return d.folder.write(deliveriesFile, map[string]table{deliveriesFile: d.rows[max(0, len(d.rows)-maxDeliveries):]})
+	return save(d.folder, deliveriesFile, d.rows[max(0, len(d.rows)-maxDeliveries):])
 }

@@ -17,6 +17,9 @@ import (
 
 const maxDocuments = 50 // that one tier's handoffs may have read
 
+// documentFile is what a file says, where it differs from the stored text.
+type documentFile struct{ Step, Title, Digest string }
+
 // compareDocuments finds the handoffs whose files differ from what was
 // registered, or have no stored copy, as adopted ones do not, and reads their
 // next steps. A file is read again only when it has changed.
@@ -33,25 +36,25 @@ func (c *composer) compareDocuments(loops []*loop, tier *tiers.Tier) {
 		if err != nil {
 			continue
 		}
-		row := c.brief.cache.fromFile(fmt.Sprint("document ", tier.Name(), l.digest, l.Doc), info, func() []string {
+		file := c.brief.cache.fromFile(fmt.Sprint("document ", tier.Name(), l.Digest, l.Doc), info, func() *documentFile {
 			// A graph.nq may be a stranger's, and name any file.
-			if (l.digest == "" || tier.HasOriginal()) && !handoff.IsInside(c.set, l.Doc) {
+			if (l.Digest == "" || tier.HasOriginal()) && !handoff.IsInside(c.set, l.Doc) {
 				return nil
 			}
 			text, err := l.ReadFile(c.set)
-			if err != nil || digestOf(text) == l.digest {
+			if err != nil || digestOf(text) == l.Digest {
 				return nil
 			}
 			doc := document.Parse(text)
-			return []string{excerpt(doc.FirstStep(), stepChars), excerpt(doc.Title(), titleChars), digestOf(text)}
+			return &documentFile{excerpt(doc.FirstStep(), stepChars), excerpt(doc.Title(), titleChars), digestOf(text)}
 		})
 		ownsFile := func(other *loop) bool {
-			return other.Doc == l.Doc && other.digest == cell(row, 2) && other.CreatedAt.After(l.CreatedAt)
+			return other.Doc == l.Doc && other.Digest == file.Digest && other.CreatedAt.After(l.CreatedAt)
 		}
-		if l.digest == "" {
-			l.NextStep, l.Title = cmp.Or(l.NextStep, cell(row, 0)), cell(row, 1)
-		} else if !slices.ContainsFunc(loops, ownsFile) { // or its step would be another handoff's
-			l.changed, l.fileStep = len(row) > 0, cell(row, 0)
+		if file != nil && l.Digest == "" {
+			l.NextStep, l.Title = cmp.Or(l.NextStep, file.Step), file.Title
+		} else if file != nil && !slices.ContainsFunc(loops, ownsFile) { // or its step would be another handoff's
+			l.changed, l.fileStep = true, file.Step
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -53,53 +52,14 @@ func excerpt(text string, chars int) string {
 // reminder has its name as its title. All but the slug and the document are excerpts.
 type loop struct {
 	handoff.Item
-	kind   *kind
-	digest string // of a handoff's stored text
-	show   string // the command that prints one from another machine
+	Digest string // of a handoff's stored text
 
+	// The cache leaves out the rest.
+	kind     *kind
 	nearness handoff.Nearness
 	yours    bool
 	changed  bool   // its file differs from its stored text
 	fileStep string // the next step in that file
-}
-
-func (l *loop) texts() []*string {
-	return []*string{&l.Slug, &l.Doc, &l.Tier, &l.digest, &l.Project, &l.Lane, &l.Branch, &l.Head, &l.Agent, &l.Title, &l.NextStep, &l.Teammate, &l.show}
-}
-
-func (l *loop) times() []*time.Time {
-	return []*time.Time{&l.CreatedAt, &l.ResurfaceAt, &l.HiddenUntil}
-}
-
-// row is the loop as the cache keeps it.
-func (l *loop) row() []string {
-	row := []string{l.kind.title}
-	for _, text := range l.texts() {
-		row = append(row, *text)
-	}
-	for _, t := range l.times() {
-		row = append(row, strconv.FormatInt(t.UnixMicro(), 10))
-	}
-	return row
-}
-
-func loopOf(row []string) *loop {
-	l := &loop{kind: &handoffKind}
-	for _, k := range []*kind{&reminderKind, &forkKind} {
-		if k.title == cell(row, 0) {
-			l.kind = k
-		}
-	}
-	texts := l.texts()
-	for i, text := range texts {
-		*text = cell(row, 1+i)
-	}
-	for i, t := range l.times() {
-		micros, _ := strconv.ParseInt(cell(row, 1+len(texts)+i), 10, 64) // written by row
-		*t = time.UnixMicro(micros)
-	}
-	l.Received = l.show != ""
-	return l
 }
 
 // compareLoops puts first the most overdue reminder, and the nearest and then newest of the others.
@@ -155,7 +115,9 @@ func (l *loop) detail(set *tiers.Set, now time.Time) string {
 	add(", by %s", strings.TrimSuffix(l.Agent, "unknown"))
 	add(", %s)", plain.Age(l.CreatedAt, now)+" old, "+l.Tier)
 	add(" %s", path)
-	if add(" `%s`", l.show); !l.Received && (l.Doc == "" || isLocal(l.Doc) && l.DocMissing()) {
+	if l.Received {
+		add(" `%s`", showCommand(l.Item))
+	} else if l.Doc == "" || isLocal(l.Doc) && l.DocMissing() {
 		line.WriteString(" [missing]")
 	}
 	if ops.Slugify(l.Title) != ops.Slugify(l.Slug) && (l.NextStep == "" || !strings.HasSuffix(l.Title, l.NextStep)) {

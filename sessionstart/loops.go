@@ -57,26 +57,27 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 			return tierLoops{}, err
 		}
 	}
-	s, vacant := stampOf(tier), false
+	s := stampOf(tier)
 	key := "loops " + c.Now.Format("MST -0700") + c.here.Key() + tier.LastAuthor() // a time stored without an offset is local
-	rows, err := c.brief.cache.rows(ctx, []*source{s}, question{key: key, read: func(txs []*graph.Tx) (table, error) {
+	vacant := false
+	a, err := c.brief.cache.ask(ctx, []*source{s}, question{key: key, read: func(txs []*graph.Tx) (answer, error) {
 		if vacant = txs[0].Len() == 0 && s.stamp == ""; vacant {
-			return nil, nil
+			return answer{}, nil
 		}
-		return c.loopRows(ctx, tier, txs[0])
+		return c.allLoops(ctx, tier, txs[0])
 	}})
-	if err != nil || vacant || len(rows) == 0 {
+	if err != nil || vacant {
 		return tierLoops{}, err
 	}
 	s.here = c.here
-	s.here.Project = cell(rows[0], 0)
+	s.here.Project = a.Project
+	kinds := map[handoff.Kind]*kind{handoff.Handoff: &handoffKind, handoff.Fork: &forkKind, "": &reminderKind}
 	var due []*loop
-	for _, row := range rows[1:] {
-		l := loopOf(row)
+	for _, l := range a.Loops {
 		if !node.Due(l.HiddenUntil, c.Now) {
 			continue
 		}
-		if due = append(due, l); l.kind == &handoffKind {
+		if l.kind, due = kinds[l.Kind], append(due, &l); l.kind == &handoffKind {
 			if l.nearness = s.here.Nearness(ctx, l.Item); l.nearness != handoff.OtherProject {
 				s.open += " " + node.IRI("handoff", l.Slug).Value() + " "
 			}
@@ -87,41 +88,38 @@ func (c *composer) readTier(ctx context.Context, tier *tiers.Tier) (tierLoops, e
 	return tierLoops{s, due}, nil
 }
 
-// loopRows returns a row with this project's name in the tier, and then one for each loop.
-func (c *composer) loopRows(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (table, error) {
+// allLoops reads a tier's loops, due or not.
+func (c *composer) allLoops(ctx context.Context, tier *tiers.Tier, tx *graph.Tx) (a answer, err error) {
 	items, err := handoff.Unarchived(ctx, tier, tx, c.Now)
 	if err != nil {
-		return nil, err
+		return a, err
 	}
-	rows := table{{c.here.In(tier, items).Project}}
+	a.Project = c.here.In(tier, items).Project
 	for _, item := range items {
-		l := loop{Item: item, kind: &handoffKind}
+		l := loop{Item: item}
 		if item.Kind == handoff.Fork {
-			l.kind, l.NextStep, l.Branch = &forkKind, "", ""
+			l.NextStep, l.Branch = "", ""
 		} else if text, err := item.StoredText(ctx, tx); err != nil {
-			return nil, err
-		} else if l.digest = digestOf(text); l.Title == "" && text != "" {
+			return a, err
+		} else if l.Digest = digestOf(text); l.Title == "" && text != "" {
 			l.Title = document.Parse(text).Title()
 		}
 		l.CreatedAt, l.Title, l.NextStep, l.Agent = item.Created(), excerpt(l.Title, titleChars), excerpt(l.NextStep, stepChars), excerpt(l.Agent, titleChars)
-		if item.Received {
-			l.show = showCommand(item)
-		}
 		if !item.Deferred {
-			rows = append(rows, l.row())
+			a.Loops = append(a.Loops, l)
 		}
 	}
 	reminders, err := reminder.Read(ctx, tier, tx, false, c.Now)
 	for _, r := range reminders {
-		l := loop{kind: &reminderKind, Item: handoff.Item{Slug: r.Slug, Tier: r.Tier, Title: excerpt(r.Name, nameChars), ResurfaceAt: r.ResurfaceAt, HiddenUntil: r.HiddenUntil}}
+		l := loop{Item: handoff.Item{Slug: r.Slug, Tier: r.Tier, Title: excerpt(r.Name, nameChars), ResurfaceAt: r.ResurfaceAt, HiddenUntil: r.HiddenUntil}}
 		if strings.Count(l.Title, secret.Mark) > strings.Count(r.Name, secret.Mark) { // stored before secrets were kept out, and its slug has it too
 			l.Slug = secret.Mark
 		}
 		if !r.Deferred {
-			rows = append(rows, l.row())
+			a.Loops = append(a.Loops, l)
 		}
 	}
-	return rows, err
+	return a, err
 }
 
 func (c *composer) fill(due []*loop) {

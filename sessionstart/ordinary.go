@@ -92,7 +92,7 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 		budget = min(budget, c.config.MaxChars)
 	}
 	if s.own != nil {
-		q := question{read: func(txs []*graph.Tx) (table, error) { return listOwn(ctx, s, budget, c.Now, txs) }}
+		q := question{read: func(txs []*graph.Tx) (answer, error) { return listed(listOwn(ctx, s, budget, c.Now, txs)) }}
 		if !mayVary(s.own.Query) {
 			q.key = fmt.Sprintf("%d %q %q", budget, s.template, s.own.Query)
 		}
@@ -101,7 +101,7 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 		return b, c.extend(ctx, b, from, q, "")
 	}
 	for _, from := range c.sources {
-		q := question{fmt.Sprint(budget, s.name), s.classes, func(txs []*graph.Tx) (table, error) { return listBuiltIn(ctx, s, from, budget, txs[0]) }}
+		q := question{fmt.Sprint(budget, s.name), s.classes, func(txs []*graph.Tx) (answer, error) { return listed(listBuiltIn(ctx, s, from, budget, txs[0])) }}
 		if len(s.classes) == 0 {
 			q.key += from.here.Key() + from.open
 		}
@@ -116,21 +116,19 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 	return b, nil
 }
 
+func listed(l listing, err error) (answer, error) { return answer{Listing: l}, err }
+
 // extend adds a listing's lines to a block, each followed by suffix.
 func (c *composer) extend(ctx context.Context, b *block, from []*source, q question, suffix string) error {
 	if len(from) == 0 {
 		return nil
 	}
-	rows, err := c.brief.cache.rows(ctx, from, q)
-	if err != nil {
-		return err
-	}
-	l := listingOf(rows)
-	b.total, b.cut = b.total+l.total, b.cut+l.cut
-	for _, line := range l.lines {
+	a, err := c.brief.cache.ask(ctx, from, q)
+	b.total, b.cut = b.total+a.Listing.Total, b.cut+a.Listing.Cut
+	for _, line := range a.Listing.Lines {
 		b.lines = append(b.lines, bullet+plain.Line(line)+suffix+"\n")
 	}
-	return nil
+	return err
 }
 
 // judgeSignals says what became of each signal on the fitted page, and notes those that it delivers.

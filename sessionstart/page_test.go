@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
 )
 
@@ -136,16 +137,21 @@ func TestALongSignalLeavesRoomForTheNext(t *testing.T) {
 }
 
 func TestACacheFileReadsWholeOrNotAtAll(t *testing.T) {
-	tables := map[string]table{"a": {{"x", "", "引\n"}, {}}, "": {}}
-	data := encodeTables(tables)
-	if got := decodeTables(data); !reflect.DeepEqual(got, tables) {
-		t.Fatalf("got %q", got)
+	folder, want := cacheFolder{Cache: files.CacheIn(t.TempDir())}, []delivery{{"x", "", "引\n"}, {}}
+	if err := save(folder, "file", want); err != nil || !reflect.DeepEqual(load[[]delivery](folder, "file"), want) {
+		t.Fatal("it did not come back", err)
 	}
+	if load[[]delivery](cacheFolder{folder.Cache, 1}, "file") != nil {
+		t.Error("another binary's file was read")
+	}
+	data := folder.Read("file", maxCacheFile)
 	for i := range data {
 		flipped := []byte(string(data))
 		flipped[i] ^= 0x80
-		if decodeTables(data[:i]) != nil || decodeTables(flipped) != nil {
-			t.Errorf("damage at byte %d went unnoticed", i)
+		for _, damaged := range [][]byte{data[:i], flipped} {
+			if err := folder.Write("file", damaged); err != nil || load[[]delivery](folder, "file") != nil {
+				t.Errorf("damage at byte %d went unnoticed: %v", i, err)
+			}
 		}
 	}
 }

@@ -30,9 +30,9 @@ const (
 // listing is the first lines of a signal, as many as a budget could show, and
 // how many it has in all.
 type listing struct {
-	lines []string
-	total int
-	cut   int // lines that have lost their end
+	Lines []string
+	Total int
+	Cut   int // lines that have lost their end
 
 	room    int // characters, after which lines are only counted
 	longest int // characters of a line that is kept whole
@@ -45,26 +45,15 @@ func newListing(budget int) listing {
 }
 
 func (l *listing) add(template lineTemplate, row query.Solution) {
-	if l.total++; l.room <= 0 {
+	if l.Total++; l.room <= 0 {
 		return
 	}
 	text := template.line(func(name string) string { return row.Get(name).Value() }, l.longest+1)
 	if utf8.RuneCountInString(text) > l.longest {
-		text, l.cut = plain.Clip(text, cutLineChars), l.cut+1
+		text, l.Cut = plain.Clip(text, cutLineChars), l.Cut+1
 	}
-	l.lines = append(l.lines, text)
+	l.Lines = append(l.Lines, text)
 	l.room -= utf8.RuneCountInString(text) + len(bullet)
-}
-
-func (l *listing) table() table { return table{{strconv.Itoa(l.total), strconv.Itoa(l.cut)}, l.lines} }
-
-func listingOf(rows table) (l listing) {
-	if len(rows) == 2 {
-		l.total, _ = strconv.Atoi(cell(rows[0], 0)) // written by table
-		l.cut, _ = strconv.Atoi(cell(rows[0], 1))
-		l.lines, l.total = rows[1], max(l.total, len(rows[1]))
-	}
-	return l
 }
 
 func prepare(text string) (*query.Query, error) {
@@ -79,16 +68,16 @@ func runOptions(q *query.Query, parameters query.Bindings) query.RunOptions {
 
 // listBuiltIn runs a built-in signal's query on one tier. The rest are counted
 // by a second query, and only when there are any.
-func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *graph.Tx) (table, error) {
+func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *graph.Tx) (listing, error) {
 	selection, selectionErr := node.Source(signalFiles, "signals/"+s.name+".rq")
 	description, err := node.Source(signalFiles, "signals/describe/"+s.describe+".rq")
 	if err = cmp.Or(selectionErr, err); err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	limit := budget/shortestLine + 1
 	q, err := prepare(fmt.Sprintf("%s LIMIT %d", strings.Replace(description, "#selection", selection, 1), limit+1))
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	options := runOptions(q, query.Bindings{
 		"open": rdf.String(from.open), "project": rdf.String(plain.Valid(from.here.Project)),
@@ -97,11 +86,11 @@ func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *g
 	l, seen, rows := newListing(budget), map[rdf.Term]bool{}, 0
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {
-			return nil, err
+			return listing{}, err
 		}
 		if rows++; l.room <= 0 || rows > limit {
-			l.total, err = countNodes(ctx, selection, options, tx)
-			return l.table(), err
+			l.Total, err = countNodes(ctx, selection, options, tx)
+			return l, err
 		}
 		template := s.template
 		if row.Get("origin").Value() == "repository" {
@@ -112,7 +101,7 @@ func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *g
 			l.add(parseTemplate(template), row)
 		}
 	}
-	return l.table(), nil
+	return l, nil
 }
 
 func countNodes(ctx context.Context, selection string, options query.RunOptions, tx *graph.Tx) (int, error) {
@@ -130,13 +119,13 @@ func countNodes(ctx context.Context, selection string, options query.RunOptions,
 }
 
 // listOwn runs a query from the config.
-func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*graph.Tx) (table, error) {
+func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*graph.Tx) (listing, error) {
 	q, err := prepare(s.own.Query)
 	if err != nil {
-		return nil, fmt.Errorf("it needs a SELECT query: %w", err)
+		return listing{}, fmt.Errorf("it needs a SELECT query: %w", err)
 	}
 	if q.Form() != query.Select {
-		return nil, errors.New("it needs a SELECT query")
+		return listing{}, errors.New("it needs a SELECT query")
 	}
 	template := parseTemplate(s.template)
 	if s.template == "" {
@@ -144,7 +133,7 @@ func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*g
 	}
 	for _, name := range template.names() {
 		if !slices.Contains(q.Variables(), name) {
-			return nil, fmt.Errorf("its template uses {%s}, which its query does not select", name)
+			return listing{}, fmt.Errorf("its template uses {%s}, which its query does not select", name)
 		}
 	}
 	l := newListing(budget)
@@ -152,11 +141,11 @@ func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*g
 	options.Now = now
 	for row, err := range q.Select(ctx, options, txs...) {
 		if err != nil {
-			return nil, err
+			return listing{}, err
 		}
 		l.add(template, row)
 	}
-	return l.table(), nil
+	return l, nil
 }
 
 // mayVary reports whether a query could answer differently on the same graph.
