@@ -30,7 +30,7 @@ func (p Pattern) quad() rdf.Quad {
 // Match yields the quads that fit a pattern, in no stated order. An error is
 // the last item. Writing to tx inside the loop is an error.
 func (tx *Tx) Match(p Pattern) iter.Seq2[rdf.Quad, error] {
-	return tx.ids().Quads(tx.ids().Match(p.quad(), p.DefaultGraph))
+	return tx.ids().Quads(p.quad(), p.DefaultGraph)
 }
 
 // Count returns how many quads fit a pattern. The size of a graph, like most

@@ -80,7 +80,8 @@ func (g *generator) condition(depth int) string {
 	v, w := g.variable(), g.variable()
 	simple := func() string {
 		return g.pick("BOUND("+v+")", "!BOUND("+v+")", v+" = "+w, v+" != "+w, "sameTerm("+v+", "+w+")", v+" = "+g.term(),
-			v+" != "+g.term(), v+" IN ("+g.term()+", "+g.term()+")", v+" > 1", "isIRI("+v+")", "isTRIPLE("+v+")", "STR("+v+") = STR("+w+")")
+			v+" != "+g.term(), v+" IN ("+g.term()+", "+g.term()+")", v+" > 1", "isIRI("+v+")", "isTRIPLE("+v+")", "STR("+v+") = STR("+w+")",
+			v+" + 0 = "+w, "COALESCE("+v+") = "+w)
 	}
 	if depth == 0 {
 		return simple()

@@ -138,3 +138,20 @@ func TestWrongFormIsAnError(t *testing.T) {
 		}
 	})
 }
+
+func TestMemoryLimitBoundsThePagesThatAnUpdateChanges(t *testing.T) {
+	store := memoryStore(t, []string{numbered(30_000, ":n# :next :n+ ; :rank # . ")})
+	var scattered strings.Builder // few quads, in every leaf
+	for n := 0; n < 30_000; n += 200 {
+		fmt.Fprintf(&scattered, "INSERT DATA { :n%d :next :n%[1]d };", n)
+	}
+	before, small := must(store.Revision()), RunOptions{MemoryLimit: 200 << 10}
+	for _, text := range []string{scattered.String(), numbered(30, `INSERT DATA { :a :b "#`+strings.Repeat("x", 10<<10)+`" };`), "CLEAR ALL"} {
+		if err := apply(t, store, text, small); !errors.Is(err, ErrMemoryLimit) || must(store.Revision()) != before {
+			t.Errorf("%.50s: got %v, want ErrMemoryLimit and no change", text, err)
+		}
+	}
+	if err := errors.Join(apply(t, store, "INSERT DATA { :n5 :next :n5 }", small), apply(t, store, scattered.String(), RunOptions{})); err != nil {
+		t.Error(err)
+	}
+}

@@ -42,6 +42,9 @@ func TestPlansTouchFewRows(t *testing.T) {
 			{"so does sameTerm", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(sameTerm(?x, ?y))`, 51},
 			{"an optional's equality joins", `?a a :Loop ; :name ?x OPTIONAL { ?b :name ?y FILTER(?x = ?y) }`, 51},
 			{"an equality in exists joins", `?a a :Loop ; :name ?x FILTER EXISTS { ?b :name ?y FILTER(?y = ?x) }`, 51},
+			{"so does an equality of expressions", `?a :name ?x . ?b :name ?y ; :id ?i FILTER(UCASE(?x) = UCASE(?y))`, 1000},
+			{"in an optional too", `?a :id ?x OPTIONAL { ?b :id ?y FILTER(?x + 1 = ?y) }`, 1000},
+			{"and in exists", `?a :name ?x FILTER EXISTS { ?b :name ?y FILTER(LCASE(?y) = ?x) }`, 1000},
 			{"computed values join by hash", `{ ?a :name ?x BIND(UCASE(?x) AS ?k) } { ?b :name ?y BIND(UCASE(?y) AS ?k) }`, 1000},
 			{"so they do in an optional", `?a :name ?x OPTIONAL { ?b :name ?y BIND(LCASE(?y) AS ?x) }`, 1000},
 			{"a path visits only its start's graphs", `?a a :Loop GRAPH ?g { ?a :link* ?b }`, 153},
@@ -105,4 +108,26 @@ func TestEqualityJoinsEverySpellingOfAValue(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestJoinByAFilterKeepsEveryEqualPair(t *testing.T) {
+	const xsd = "^^<http://www.w3.org/2001/XMLSchema#"
+	values := `1, 01, 1.0, 1e0, "1"` + xsd + `float>, 0.1, "0.1"` + xsd + `float>, -0e0, 0, "1", "a"@en, "a"@EN, :a, true, "1"` + xsd + `boolean>,
+		"x"` + xsd + `integer>, "2020-01-01T00:00:00Z"` + xsd + `dateTime>, "2020-01-01T01:00:00+01:00"` + xsd + `dateTime>,
+		"P1D"` + xsd + `duration>, "PT24H"` + xsd + `dayTimeDuration>, <<( :a :p 1 )>>, <<( :a :p 1.0 )>>, []`
+	view(t, memoryStore(t, []string{`:a :p ` + values + ` . :b :q ` + values + ` . GRAPH :g { :a :p 1, 2, 3, 4, 5 ; :q 2.0, 3 }`}), func(tx *graph.Tx) {
+		for _, where := range []string{
+			`?a :p ?x . ?b :q ?y FILTER(COALESCE(?x) = COALESCE(?y))`, `?a :p ?x . ?b :q ?y FILTER(sameTerm(COALESCE(?x), ?y))`,
+			`?a :p ?x OPTIONAL { ?b :q ?y FILTER(?x + 1 = ?y + 1) }`, `?a :p ?x FILTER NOT EXISTS { ?b :q ?y FILTER(?x + 1 = ?y) }`,
+			`?c :p ?z GRAPH ?g { ?a :p ?x . ?b :q ?y FILTER(?x + 1 = ?y) }`,
+		} {
+			text := `SELECT * {` + where + `}`
+			if got, want := answer(t, text, false, RunOptions{}, tx), answer(t, text, true, RunOptions{}, tx); got != want {
+				t.Errorf("%s:\ngot %s\nwant %s", where, got, want)
+			}
+			if _, plan := busiestStep(t, text, tx); !strings.Contains(plan, "hash join on") {
+				t.Errorf("%s tries every pair:\n%s", where, plan)
+			}
+		}
+	})
 }

@@ -54,8 +54,9 @@ type RunOptions struct {
 	// graphs, unless the request names its own dataset.
 	UnionDefaultGraph bool
 	// MemoryLimit bounds, in bytes, what a query or one operation of an update
-	// holds for sorting, grouping, joins and computed terms. If it is not
-	// positive, [DefaultMemoryLimit] applies.
+	// holds for sorting, grouping, joins and computed terms. It bounds the pages
+	// that an update changes too. If it is not positive,
+	// [DefaultMemoryLimit] applies.
 	MemoryLimit int64
 	// AllowLoad lets LOAD read local files. It never reaches the network.
 	AllowLoad bool

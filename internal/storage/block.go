@@ -70,9 +70,29 @@ func (b *block) child(row int) child {
 // bounds returns the rows whose first n columns are those of key. With none,
 // both results are the row where key would go.
 func (b *block) bounds(key *Key, n int) (low, high int) {
-	high = b.rows
+	low, high = b.around(key[0], n)
 	for i := 0; i < n && low < high; i++ {
 		low, high = b.columns[i].equalRange(key[i], low, high)
+	}
+	return low, high
+}
+
+// guessMargin is how many rows a guess may be out by and still help.
+const guessMargin = 24
+
+// around returns rows that take in those which start with id. It looks where they
+// would be if the first column rose evenly, as hashes and subjects nearly do,
+// which reads less memory than halving.
+func (b *block) around(id ID, n int) (low, high int) {
+	if high = b.rows; n > 0 && high > maxBranchRows && b.first[0] < id && id < b.last[0] {
+		column := &b.columns[0]
+		guess := int(float64(id-b.first[0]) / float64(b.last[0]-b.first[0]) * float64(b.rows))
+		if row := guess - guessMargin; row >= 0 && column.at(row) < id {
+			low = row + 1
+		}
+		if row := guess + guessMargin; row < high && column.at(row) > id {
+			high = row
+		}
 	}
 	return low, high
 }

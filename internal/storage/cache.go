@@ -10,11 +10,18 @@ import (
 // failure. After one, every read gives nil.
 type pageCache struct {
 	draft  *pages.Draft
-	shared *sharedCache // of the committed pages, those below limit
-	limit  pages.Number
+	shared *sharedCache // of what is within limit
+	limit  extent
 	own    map[pages.Number]decodedPage // of the others
+	most   limit
 	reads  int
 	err    error
+}
+
+// extent is how much of a version has been committed, and so may be shared.
+type extent struct {
+	pages pages.Number // the first that has not
+	terms uint64       // the last place that has
 }
 
 // decodedPage is a block or a page of terms.
@@ -60,7 +67,7 @@ func (c *pageCache) page(number pages.Number) (decoded decodedPage) {
 	if c.err != nil {
 		return decoded
 	}
-	if entry := c.shared.find(number); entry != nil && number < c.limit {
+	if entry := c.shared.find(number); entry != nil && number < c.limit.pages {
 		return entry.decodedPage
 	}
 	if own, ok := c.own[number]; ok {
@@ -77,7 +84,7 @@ func (c *pageCache) page(number pages.Number) (decoded decodedPage) {
 	} else {
 		decoded.block, _ = decodeBlock(page)
 	}
-	if number < c.limit {
+	if number < c.limit.pages {
 		c.shared.add(number, decoded, len(page))
 		return decoded
 	}
@@ -86,6 +93,17 @@ func (c *pageCache) page(number pages.Number) (decoded decodedPage) {
 	}
 	c.own[number] = decoded
 	return decoded
+}
+
+// add numbers a new page. After a failure it keeps none.
+func (c *pageCache) add(page []byte) pages.Number {
+	if c.most.exceeded != nil && c.draft.Bytes() > c.most.ceiling {
+		c.fail(c.most.exceeded)
+	}
+	if c.err != nil {
+		return 0
+	}
+	return c.draft.Add(page)
 }
 
 func (c *pageCache) free(number pages.Number, size int) {

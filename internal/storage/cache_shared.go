@@ -1,9 +1,11 @@
 package storage
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage/pages"
 )
 
@@ -13,6 +15,8 @@ const (
 	// decodedBytes is about what a page's decoded header takes.
 	decodedBytes = 600
 	cacheBuckets = 1 << 13
+	// cachedIRIs of up to maxCachedIRI bytes keep their ids at hand.
+	cachedIRIs, maxCachedIRI = 1 << 10, 256
 )
 
 // sharedCache holds committed pages for any number of transactions, which find
@@ -20,6 +24,10 @@ const (
 // page: a version, and those that this process commits on top of it.
 type sharedCache struct {
 	buckets [cacheBuckets]atomic.Pointer[cacheEntry]
+	iris    [cachedIRIs]struct {
+		entry atomic.Pointer[iriEntry]
+		asked atomic.Uint32 // the hash that last missed here
+	}
 
 	mutex sync.Mutex // for changes
 	bytes int
@@ -59,6 +67,27 @@ func (c *sharedCache) add(number pages.Number, page decodedPage, size int) {
 	}
 	bucket := &c.buckets[number%cacheBuckets]
 	bucket.Store(&cacheEntry{number, bucket.Load(), page, size})
+}
+
+type iriEntry struct {
+	iri string
+	id  ID
+}
+
+func (c *sharedCache) findIRI(term rdf.Term, hash uint32) (ID, bool) {
+	if c != nil && term.Kind() == rdf.KindIRI {
+		if entry := c.iris[hash%cachedIRIs].entry.Load(); entry != nil && entry.iri == term.Value() {
+			return entry.id, true
+		}
+	}
+	return 0, false
+}
+
+// addIRI keeps an IRI that is asked for twice running, as a vocabulary's are.
+func (c *sharedCache) addIRI(term rdf.Term, hash uint32, id ID) {
+	if slot := &c.iris[hash%cachedIRIs]; term.Kind() == rdf.KindIRI && len(term.Value()) <= maxCachedIRI && slot.asked.Swap(hash) == hash {
+		slot.entry.Store(&iriEntry{strings.Clone(term.Value()), id})
+	}
 }
 
 // after returns the cache for the version that a draft was committed as. A draft

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -63,8 +64,17 @@ func (c *column) read(dst []ID, row int) {
 // firstAtLeast returns the first of the sorted rows [low, high) that holds id or
 // more, or high.
 func (c *column) firstAtLeast(id ID, low, high int) int {
+	data, width, mask, field := c.data, c.width, c.mask, uint64(id-c.base)
+	if id <= c.base {
+		return low
+	}
+	if c.palette != nil { // fields rise with the ids that they stand for
+		rank, _ := slices.BinarySearch(c.palette, id)
+		field = uint64(rank)
+	}
 	for low < high {
-		if middle := int(uint(low+high) >> 1); c.at(middle) < id {
+		middle := int(uint(low+high) >> 1)
+		if bit := uint(middle) * width; binary.LittleEndian.Uint64(data[bit>>3:])>>(bit&7)&mask < field {
 			low = middle + 1
 		} else {
 			high = middle
@@ -155,7 +165,7 @@ func decodeColumn(in *pages.Decoder, rows int) (c column, ok bool) {
 		if c.mask >= maxPalette || listed > c.mask+1 {
 			return c, false
 		}
-		c.palette = make([]ID, c.mask+1)
+		c.palette = slices.Repeat([]ID{math.MaxUint64}, int(c.mask+1))
 		c.palette[0] = c.base
 		for i := uint64(1); i < listed; i++ {
 			c.palette[i] = c.palette[i-1] + ID(in.Uint())

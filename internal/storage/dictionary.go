@@ -10,8 +10,30 @@ import (
 	"github.com/base/base/internal/storage/pages"
 )
 
-// recentTermPages remembers term pages by the places last asked of them.
-type recentTermPages [256]*termPage
+// recentTermPages remembers term pages by the places last asked of them, once a
+// transaction has asked for enough to be worth the room.
+type recentTermPages struct {
+	pages *[256]*termPage
+	asked int
+}
+
+func (r *recentTermPages) find(place uint64) *termPage {
+	if r.pages != nil {
+		if page := r.pages[uint8(place>>6)]; page != nil && page.holds(place) {
+			return page
+		}
+	}
+	return nil
+}
+
+func (r *recentTermPages) add(place uint64, page *termPage) {
+	if r.asked++; r.asked == 8 {
+		r.pages = new([256]*termPage)
+	}
+	if r.pages != nil {
+		r.pages[uint8(place>>6)] = page
+	}
+}
 
 // Term returns the term that a stored id stands for.
 func (tx *Tx) Term(id ID) rdf.Term {
@@ -52,9 +74,8 @@ func (tx *Tx) Kind(id ID) rdf.Kind {
 }
 
 func (tx *Tx) termPageFor(place uint64) *termPage {
-	recent := &tx.recent[uint8(place>>6)]
-	if *recent != nil && (*recent).holds(place) {
-		return *recent
+	if page := tx.recent.find(place); page != nil {
+		return page
 	}
 	key := Key{ID(place)}
 	leaf, _ := tx.trees[kindTermPlaces].leafFor(&tx.cache, &key, 1, false)
@@ -65,7 +86,7 @@ func (tx *Tx) termPageFor(place uint64) *termPage {
 	if page == nil || !page.holds(place) {
 		return nil
 	}
-	*recent = page
+	tx.recent.add(place, page)
 	return page
 }
 
@@ -79,8 +100,14 @@ func (tx *Tx) Lookup(term rdf.Term) (ID, bool) {
 }
 
 func (tx *Tx) lookup(term rdf.Term, hash uint32) (ID, bool) {
+	if id, ok := tx.cache.shared.findIRI(term, hash); ok && id.place() <= tx.cache.limit.terms {
+		return id, true
+	}
 	for id := range tx.withHash(hash) {
 		if tx.Term(id) == term {
+			if id.place() <= tx.cache.limit.terms {
+				tx.cache.shared.addIRI(term, hash, id)
+			}
 			return id, true
 		}
 	}
@@ -216,7 +243,7 @@ func (w *termWriter) reopenLastPage() {
 }
 
 func (w *termWriter) finishPage() {
-	number := w.tx.cache.draft.Add(w.page.finish())
+	number := w.tx.cache.add(w.page.finish())
 	w.places = append(w.places, Key{ID(w.page.first - 1), ID(number)})
 }
 

@@ -96,7 +96,7 @@ func (d *disk) moveTo(revision string) error {
 		cache = new(sharedCache)
 	}
 	g := &openGeneration{Snapshot: snapshot}
-	g.version = version{pages: snapshot, state: s, revision: snapshot.Revision(), cache: cache, committed: snapshot.Next(), files: g}
+	g.version = version{pages: snapshot, state: s, revision: snapshot.Revision(), cache: cache, committed: extent{snapshot.Next(), s.termCount}, files: g}
 	g.users.Store(1)
 	d.latest = g
 	return nil

@@ -77,14 +77,15 @@ func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
 	return best, length
 }
 
-// Quads decodes keys of SPOG. A failure of tx is its last item.
-func (tx *Tx) Quads(keys iter.Seq[Key]) iter.Seq2[rdf.Quad, error] {
+// Quads is [Tx.Match], decoded. A failure of tx is its last item.
+func (tx *Tx) Quads(pattern rdf.Quad, defaultGraph bool) iter.Seq2[rdf.Quad, error] {
 	return func(yield func(rdf.Quad, error) bool) {
 		var previous Key
-		var terms [4]rdf.Term
-		for key := range keys {
+		given := [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph}
+		terms := given
+		for key := range tx.Match(pattern, defaultGraph) {
 			for i, id := range key {
-				if id != previous[i] {
+				if id != previous[i] && given[i].IsZero() {
 					terms[i] = tx.Term(id)
 				}
 			}

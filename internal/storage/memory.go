@@ -53,7 +53,7 @@ func (m *memory) Unlock() error { return nil }
 func (m *memory) commit(_ context.Context, draft *pages.Draft, s state, cache *sharedCache) error {
 	m.current.Store(&version{
 		pages: draft.Memory(), state: s, revision: "memory-" + strconv.FormatUint(rand.Uint64(), 16),
-		cache: cache.after(draft), committed: draft.Next(),
+		cache: cache.after(draft), committed: extent{draft.Next(), s.termCount},
 	})
 	return nil
 }
@@ -65,6 +65,6 @@ func (m *memory) keepIn(string) error {
 func (m *memory) salvage(ctx context.Context) (*Batch, error) {
 	batch := new(Batch)
 	return batch, m.current.Load().within(false, func(tx *Tx) error {
-		return batch.addAll(ctx, tx.Quads(tx.Match(rdf.Quad{}, false)))
+		return batch.addAll(ctx, tx.Quads(rdf.Quad{}, false))
 	})
 }

@@ -25,7 +25,7 @@ func Merge(ctx context.Context, txs []*Tx, patterns []rdf.Quad) (*Tx, error) {
 			continue
 		}
 		for _, pattern := range tx.distinctPatterns(patterns) {
-			if err := batch.addAll(ctx, tx.Quads(tx.Match(pattern, false))); err != nil {
+			if err := batch.addAll(ctx, tx.Quads(pattern, false)); err != nil {
 				return nil, err
 			}
 		}
@@ -66,7 +66,7 @@ func (tx *Tx) distinctPatterns(patterns []rdf.Quad) (distinct []rdf.Quad) {
 // rebuilt returns the same dataset in new, full pages, with no unused terms.
 func (tx *Tx) rebuilt(ctx context.Context) (*Tx, error) {
 	batch := Batch{graphs: tx.GraphNames()}
-	if err := batch.addAll(ctx, tx.Quads(tx.Match(rdf.Quad{}, false))); err != nil {
+	if err := batch.addAll(ctx, tx.Quads(rdf.Quad{}, false)); err != nil {
 		return nil, err
 	}
 	fresh := newEmptyTx()

@@ -37,6 +37,9 @@ func hashPrefix(key Key, n int) uint64 {
 }
 
 func (tx *Tx) queue(spog Key, deletion int) {
+	if tx.cache.most.crowded(len(tx.pending.writes)) {
+		tx.flush()
+	}
 	if tx.mayWrite() {
 		tx.pending.writes = append(tx.pending.writes, write{spog, 2*len(tx.pending.writes) + deletion})
 	}

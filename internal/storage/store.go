@@ -52,7 +52,7 @@ type version struct {
 	revision string
 
 	cache     *sharedCache
-	committed pages.Number    // the pages below this one may be cached
+	committed extent
 	files     *openGeneration // nil in memory
 }
 

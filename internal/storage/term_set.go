@@ -40,6 +40,7 @@ type termSet struct {
 	entries []termEntry
 	slots   []uint64 // open addressing: a hash, then the term's number plus 1
 	chunks  [][]byte // of text, only ever appended to
+	bytes   int64    // of that text
 
 	shapes       []rdf.Term // terms with no text: a kind, and a datatype or language
 	shapeNumbers map[rdf.Term]uint32
@@ -120,6 +121,7 @@ func (s *termSet) add(term rdf.Term, hash uint32) (number int) {
 		}
 	}
 	entry := s.storeText(term.Value())
+	s.bytes += int64(entry.length)
 	entry.shape = s.shapeOf(term)
 	s.entries = append(s.entries, entry)
 	s.place(uint64(hash)<<32 | uint64(s.len()))

@@ -4,8 +4,6 @@ import (
 	"iter"
 	"slices"
 	"sort"
-
-	"github.com/base/base/internal/storage/pages"
 )
 
 // sortedKeys is a rising run of distinct keys, which need not be in memory as keys.
@@ -166,7 +164,7 @@ func (e *treeEditor) writeLeaf(out []child, from, to int) []child {
 	for column, ids := range e.pending {
 		columns[column], leaf.last[column] = ids[from:to], ids[to-1]
 	}
-	leaf.page = e.add(e.encoder.leaf(e.kind, columns))
+	leaf.page = e.cache.add(e.encoder.leaf(e.kind, columns))
 	return append(out, leaf)
 }
 
@@ -176,7 +174,7 @@ func (e *treeEditor) writeBranches(out, children []child) []child {
 	}
 	for start, end := range evenParts(len(children), maxBranchRows) {
 		part := children[start:end]
-		parent := child{last: part[len(part)-1].last, page: e.add(e.encoder.branch(part))}
+		parent := child{last: part[len(part)-1].last, page: e.cache.add(e.encoder.branch(part))}
 		for _, c := range part {
 			parent.count += c.count
 		}
@@ -184,8 +182,6 @@ func (e *treeEditor) writeBranches(out, children []child) []child {
 	}
 	return out
 }
-
-func (e *treeEditor) add(page []byte) pages.Number { return e.cache.draft.Add(page) }
 
 // evenParts cuts rows into the fewest parts of at most limit, of like size.
 func evenParts(rows, limit int) iter.Seq2[int, int] {

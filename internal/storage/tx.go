@@ -26,7 +26,7 @@ type Tx struct {
 	recent   recentTermPages
 
 	writable       bool
-	editor         treeEditor
+	editor         *treeEditor // nil if it has never been writable
 	newTerms       termSet
 	pending        pending
 	added, removed int
@@ -37,7 +37,9 @@ type Tx struct {
 func newTx(v *version, writable bool) *Tx {
 	tx := &Tx{state: v.state, revision: v.revision, writable: writable}
 	tx.cache = pageCache{draft: pages.NewDraft(v.pages), shared: v.cache, limit: v.committed}
-	tx.editor.cache = &tx.cache
+	if writable {
+		tx.editor = &treeEditor{cache: &tx.cache}
+	}
 	if tx.termCount == 0 {
 		tx.numbering = rand.Uint64()
 	}

@@ -13,6 +13,14 @@ import (
 // ErrMemory is the cause of a request's end at its memory limit.
 var ErrMemory = errors.New("the request needs more memory than its limit")
 
+// Exceeded is an [ErrMemory] that names the limit.
+type Exceeded int64
+
+func (e Exceeded) Error() string { return fmt.Sprintf("%v of %s", ErrMemory, size(int64(e))) }
+
+// Unwrap returns [ErrMemory].
+func (Exceeded) Unwrap() error { return ErrMemory }
+
 // Budget belongs to one run of a request, on one goroutine.
 type Budget struct {
 	ctx         context.Context
@@ -26,12 +34,18 @@ type Budget struct {
 func Start(ctx context.Context, limit int64) *Budget {
 	b := &Budget{ctx: ctx, limit: limit}
 	b.ended.Store(ctx.Err() != nil)
-	b.unwatch = context.AfterFunc(ctx, func() { b.ended.Store(true) })
+	if ctx.Done() != nil {
+		b.unwatch = context.AfterFunc(ctx, func() { b.ended.Store(true) })
+	}
 	return b
 }
 
 // Close stops watching the context.
-func (b *Budget) Close() { b.unwatch() }
+func (b *Budget) Close() {
+	if b.unwatch != nil {
+		b.unwatch()
+	}
+}
 
 // Alive reports whether the run may go on. It costs one load.
 func (b *Budget) Alive() bool { return !b.ended.Load() }
@@ -60,7 +74,7 @@ func (b *Budget) Charge(bytes int) bool {
 		return true
 	}
 	if b.err == nil {
-		b.Fail(fmt.Errorf("%w of %s", ErrMemory, size(b.limit)))
+		b.Fail(Exceeded(b.limit))
 	}
 	return false
 }

@@ -16,13 +16,13 @@ const firstBatch, largestBatch = 4, 256
 // serves the patterns that have one set of positions bound.
 type reader struct {
 	data    *dataset.Dataset
-	cursor  *storage.Cursor
+	cursor  storage.Cursor
 	order   storage.Order
 	prefix  int
 	pattern storage.Key
 
-	free   []int    // the unbound positions of the triple
-	equal  []int    // positions that are bound, but not by the prefix
+	free   []uint8  // the unbound positions of the triple
+	equal  []uint8  // positions that are bound, but not by the prefix
 	same   [][2]int // pairs of unbound positions with one variable
 	except []storage.ID
 	graphs *dataset.Graphs // the graphs that count, if not all
@@ -32,7 +32,7 @@ type reader struct {
 
 	wanted      [4]bool
 	batch       [4][]storage.ID // by position
-	columns     [4][]storage.ID // the same slices, by index column
+	lists       [8]uint8        // room for free and equal
 	size        int
 	full, ended bool // what the last read showed
 }
@@ -41,6 +41,7 @@ type reader struct {
 // With byGraph it goes through all of the graph, which must be bound.
 func newReader(d *dataset.Dataset, scan *plan.Scan, example storage.Key, byGraph bool) *reader {
 	r := &reader{data: d, except: scan.Except}
+	r.free, r.equal = r.lists[:0:4], r.lists[4:4]
 	r.order, r.prefix = dataset.Range(example)
 	oneGraph := r.chooseGraphs(scan.Places[dataset.Graph], example[dataset.Graph])
 	switch {
@@ -55,15 +56,15 @@ func newReader(d *dataset.Dataset, scan *plan.Scan, example storage.Key, byGraph
 	for position, place := range scan.Places {
 		switch bound := example[position] != 0; {
 		case position < dataset.Graph && !bound:
-			r.free, r.wanted[position] = append(r.free, position), true
+			r.free, r.wanted[position] = append(r.free, uint8(position)), true
 		case position < dataset.Graph && r.order == storage.GSPO:
-			r.equal, r.wanted[position] = append(r.equal, position), true
+			r.equal, r.wanted[position] = append(r.equal, uint8(position)), true
 		}
 		if first := slices.Index(scan.Places[:], place); first < position && place.IsSlot() && example[position] == 0 {
 			r.same = append(r.same, [2]int{first, position})
 		}
 	}
-	r.cursor = d.Tx.Cursor(r.order)
+	r.cursor = *d.Tx.Cursor(r.order)
 	r.resize(firstBatch)
 	return r
 }
@@ -90,10 +91,16 @@ func (r *reader) chooseGraphs(place plan.Place, bound storage.ID) (one bool) {
 
 func (r *reader) resize(size int) {
 	r.size = size
-	for column, position := range r.order.Key(storage.Key{0, 1, 2, 3}) {
-		if r.wanted[position] {
-			r.batch[position] = make([]storage.ID, size)
-			r.columns[column] = r.batch[position]
+	wanted := 0
+	for _, is := range r.wanted {
+		if is {
+			wanted++
+		}
+	}
+	room := make([]storage.ID, wanted*size)
+	for position, is := range r.wanted {
+		if is {
+			r.batch[position], room = room[:size:size], room[size:]
 		}
 	}
 }
@@ -122,7 +129,8 @@ func (r *reader) read() int {
 		if r.full && r.size < largestBatch {
 			r.resize(r.size * 4)
 		}
-		n := r.cursor.Read(r.columns)
+		at := r.order.Key(storage.Key{0, 1, 2, 3})
+		n := r.cursor.Read([4][]storage.ID{r.batch[at[0]], r.batch[at[1]], r.batch[at[2]], r.batch[at[3]]})
 		r.full, r.ended = n == r.size, n < r.size
 		if n = r.sift(n); n > 0 {
 			return n

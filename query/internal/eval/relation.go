@@ -113,8 +113,14 @@ func (m *machine) materialize(o *plan.Materialize, next step) step {
 	m.keep(o.Columns...)
 	rows := table.NewRows(m.budget, len(o.Columns))
 	r := newRelation(m, o.Columns, rows, next)
+	join, note := r.join, func() {}
+	if o.Key != nil {
+		k := newKeyed(r, o)
+		join, note = k.join, k.note
+	}
 	body := m.pipeline(o.Body, func() bool {
 		rows.AppendSlots(m.row, o.Columns)
+		note()
 		return m.budget.Alive()
 	})
 	filled := false
@@ -135,6 +141,6 @@ func (m *machine) materialize(o *plan.Materialize, next step) step {
 			r.changed()
 			scatter(m.row, o.Mentioned, saved)
 		}
-		return m.budget.Alive() && r.join()
+		return m.budget.Alive() && join()
 	}
 }

@@ -40,6 +40,7 @@ type access struct {
 	*reader
 	bound            uint8 // a bit for each position, and byGraph
 	positions, slots []int
+	lists            [8]int // room for them
 }
 
 // byGraph is the bit of [access.bound] for reading through a whole graph.
@@ -134,6 +135,7 @@ func (s *scan) choose(pattern storage.Key, bound uint8) {
 		return
 	}
 	a := &access{reader: newReader(s.data, s.Scan, pattern, bound&byGraph != 0), bound: bound}
+	a.positions, a.slots = a.lists[:0:4], a.lists[4:4]
 	for position, place := range s.Places {
 		if place.IsSlot() && pattern[position] == 0 && !slices.Contains(a.slots, place.Slot) {
 			a.positions, a.slots = append(a.positions, position), append(a.slots, place.Slot)

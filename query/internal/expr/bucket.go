@@ -13,6 +13,9 @@ type Bucket struct {
 	text  string
 }
 
+// Size returns the bytes of text that b holds.
+func (b Bucket) Size() int { return len(b.text) }
+
 // Bucket returns v's. An xsd:float has none, since it equals every number that rounds to it.
 func (v Value) Bucket() (b Bucket, ok bool) {
 	switch b.class = v.class; v.class {

@@ -6,19 +6,19 @@ import (
 )
 
 func (p *parser) path() algebra.PropertyPath {
-	paths := separated(p, "|", p.pathSequence)
-	if len(paths) == 1 {
-		return paths[0]
+	first := p.pathSequence()
+	if !p.Accept("|") {
+		return first
 	}
-	return &algebra.Alternative{Paths: paths}
+	return &algebra.Alternative{Paths: append([]algebra.PropertyPath{first}, separated(p, "|", p.pathSequence)...)}
 }
 
 func (p *parser) pathSequence() algebra.PropertyPath {
-	paths := separated(p, "/", p.pathEltOrInverse)
-	if len(paths) == 1 {
-		return paths[0]
+	first := p.pathEltOrInverse()
+	if !p.Accept("/") {
+		return first
 	}
-	return &algebra.Sequence{Paths: paths}
+	return &algebra.Sequence{Paths: append([]algebra.PropertyPath{first}, separated(p, "/", p.pathEltOrInverse)...)}
 }
 
 func (p *parser) pathEltOrInverse() algebra.PropertyPath {

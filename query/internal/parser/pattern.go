@@ -22,6 +22,16 @@ func (g *group) join(pattern algebra.Pattern) {
 	g.joined = appendJoined(g.joined, pattern)
 }
 
+func (g *group) addTriple(t algebra.Triple) {
+	if n := len(g.unscoped); n > 0 && len(g.joined) > 0 {
+		if last, ok := g.unscoped[n-1].(*algebra.BGP); ok && g.joined[len(g.joined)-1] == last {
+			last.Triples = append(last.Triples, t)
+			return
+		}
+	}
+	g.join(&algebra.BGP{Triples: []algebra.Triple{t}})
+}
+
 func (g *group) inScope(v algebra.Var) bool {
 	for _, pattern := range g.unscoped {
 		g.scope.AddInScope(pattern)
@@ -103,7 +113,7 @@ func (p *parser) groupAndFilters() (algebra.Pattern, []algebra.Expression) {
 
 func (p *parser) groupElements(g *group) {
 	b := &block{group: g, id: p.nextSerial()}
-	b.emit = func(t algebra.Triple) { g.join(&algebra.BGP{Triples: []algebra.Triple{t}}) }
+	b.emit = g.addTriple
 	for {
 		open := p.triplesTemplate(b)
 		switch {

@@ -72,7 +72,9 @@ func (b *builder) addFiltered(n *node, conditions []*Expression, possible slotSe
 		b.waiting = append(b.waiting, c)
 	}
 	b.placeConditions(cheap)
-	b.add(n)
+	if _, added := b.addKeyed([]*node{n}); !added {
+		b.add(n)
+	}
 	b.placeConditions(costly)
 	for _, c := range b.take(func(c *condition) bool { return c.over == n }) {
 		b.place(c)

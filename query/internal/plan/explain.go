@@ -87,6 +87,9 @@ func (e *explainer) describe(operator Operator) (label string, bodies []Pipeline
 	case *Hide:
 		return "scope without " + strings.TrimSpace(e.slots(o.Slots)), []Pipeline{o.Body}
 	case *Materialize:
+		if o.Key != nil {
+			return "hash join on " + expressionText(o.Key.Source), []Pipeline{o.Body}
+		}
 		return "hash join", []Pipeline{o.Body}
 	case *Group:
 		return e.group(o), []Pipeline{o.Body}

@@ -122,6 +122,9 @@ func (l *lowerer) place(n algebra.Node, parts *[]*node, triples *[]*TripleTerm) 
 	if term.IsZero() {
 		return Place{Slot: l.slot(n.Var)}
 	}
+	if !storage.HasLanguage(term) {
+		return Constant(l.Dataset.ID(term))
+	}
 	ids := l.Dataset.Spellings(term)
 	if len(ids) == 1 {
 		return Constant(ids[0])

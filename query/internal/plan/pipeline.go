@@ -104,7 +104,7 @@ func (b *builder) hide(n *node, hidden slotSet) {
 	b.emit(&Hide{Slots: hidden.list(), Body: body.steps}, body.rows)
 }
 
-func (b *builder) materialize(n *node) {
+func (b *builder) materialize(n *node) *Materialize {
 	rows := b.rows * b.fanOut(n, b.bound())
 	domains := b.saveDomains(n.possible)
 	apart := state{outer: b.outer, rows: 1}
@@ -114,7 +114,9 @@ func (b *builder) materialize(n *node) {
 	body := b.pipeline(n, apart)
 	domains.restore()
 	b.meet(n, b.bound(), rows)
-	b.emit(&Materialize{Body: body, Columns: n.possible.list(), Mentioned: n.mentioned.list(), Pure: n.pure()}, rows)
+	table := &Materialize{Body: body, Columns: n.possible.list(), Mentioned: n.mentioned.list(), Pure: n.pure()}
+	b.emit(table, rows)
+	return table
 }
 
 // addOpen is add for a node that the row's bindings may reach into.
@@ -178,9 +180,14 @@ func (b *builder) addOrdered(members []*node) {
 	if !b.AsWritten {
 		members = b.order(members, b.state, b.waiting)
 	}
-	for _, member := range members {
-		b.beforeGrowth(member)
-		b.add(member)
+	for len(members) > 0 {
+		b.beforeGrowth(members[0])
+		rest, added := b.addKeyed(members)
+		if !added {
+			b.add(members[0])
+			rest = members[1:]
+		}
+		members = rest
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 // Rows of VALUES do not count.
 const MaxParts = 50_000
 
+const usualSlots = 8
+
 // Request is what to plan.
 type Request struct {
 	Dataset    *dataset.Dataset
@@ -40,7 +42,7 @@ type planner struct {
 
 // Build plans a request.
 func Build(r Request) (*Plan, error) {
-	p := &planner{Request: r}
+	p := &planner{Request: r, slots: make([]Slot, 0, usualSlots), domains: make([]float64, 0, usualSlots)}
 	l := &lowerer{planner: p, scope: newScope(nil), graph: Constant(0)}
 	outputs := l.slotsOf(r.Outputs)
 	root := l.pattern(r.Pattern)

@@ -53,14 +53,23 @@ func (s slotSet) combine(t slotSet, words int, op func(a, b uint64) uint64) slot
 }
 
 func (s slotSet) union(t slotSet) slotSet {
+	if s.high == nil && t.high == nil {
+		return slotSet{low: s.low | t.low}
+	}
 	return s.combine(t, max(len(s.high), len(t.high)), func(a, b uint64) uint64 { return a | b })
 }
 
 func (s slotSet) intersect(t slotSet) slotSet {
+	if s.high == nil {
+		return slotSet{low: s.low & t.low}
+	}
 	return s.combine(t, min(len(s.high), len(t.high)), func(a, b uint64) uint64 { return a & b })
 }
 
 func (s slotSet) without(t slotSet) slotSet {
+	if s.high == nil {
+		return slotSet{low: s.low &^ t.low}
+	}
 	return s.combine(t, len(s.high), func(a, b uint64) uint64 { return a &^ b })
 }
 
@@ -75,7 +84,9 @@ func (s slotSet) within(t slotSet) bool {
 	return s.low&^t.low == 0
 }
 
-func (s slotSet) meets(t slotSet) bool { return !s.intersect(t).empty() }
+func (s slotSet) meets(t slotSet) bool {
+	return s.low&t.low != 0 || s.high != nil && !s.intersect(t).empty()
+}
 
 func (s slotSet) list() []int {
 	slots := make([]int, 0, bits.OnesCount64(s.low))

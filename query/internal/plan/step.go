@@ -158,6 +158,8 @@ type Materialize struct {
 	Body               Pipeline
 	Columns, Mentioned []int
 	Pure               bool
+	// With these, a row meets only the solutions whose Key may equal its Probe, as a later filter requires.
+	Probe, Key *Expression
 }
 
 // Group yields a row for each group of Body's rows.

@@ -2,11 +2,11 @@ package update
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage"
 	"github.com/base/base/query/internal/algebra"
+	"github.com/base/base/query/internal/budget"
 	"github.com/base/base/query/internal/dataset"
 )
 
@@ -43,9 +43,8 @@ func (r *runner) create(name rdf.Term) error {
 func (r *runner) quadsOf(d *dataset.Dataset, graphs ...storage.ID) (keys []storage.Key) {
 	cursor := r.tx.Cursor(storage.GSPO)
 	for _, graph := range graphs {
-		keys = slices.Grow(keys, d.GraphSize(graph))
 		for cursor.Seek(storage.Key{graph}, 1); d.Budget.Alive() && cursor.Next(); {
-			keys = append(keys, storage.GSPO.Quad(cursor.Key()))
+			keys = budget.Append(d.Budget, keys, storage.GSPO.Quad(cursor.Key()))
 		}
 	}
 	return keys

@@ -2,6 +2,7 @@
 package update
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,7 +22,7 @@ import (
 type Options struct {
 	Parameters        map[string]rdf.Term
 	UnionDefaultGraph bool
-	MemoryLimit       int64 // for each operation
+	MemoryLimit       int64 // for each operation, and again for what they all change
 	AllowLoad         bool
 	Eval              eval.Options
 }
@@ -34,14 +35,14 @@ type runner struct {
 
 // Run applies each operation in turn. After an error the transaction holds part
 // of the request, and must not be committed.
-func Run(ctx context.Context, u *algebra.Update, o Options, tx *storage.Tx) error {
+func Run(ctx context.Context, u *algebra.Update, o Options, tx *storage.Tx) (err error) {
 	r := &runner{Options: o, tx: tx, blanks: storage.FreshBlanks{}}
-	for _, operation := range u.Operations {
-		if err := r.run(ctx, operation); err != nil {
-			return err
+	tx.Limit(o.MemoryLimit, budget.Exceeded(o.MemoryLimit), func() {
+		for i := 0; i < len(u.Operations) && err == nil; i++ {
+			err = r.run(ctx, u.Operations[i])
 		}
-	}
-	return ctx.Err()
+	})
+	return cmp.Or(err, tx.Err(), ctx.Err())
 }
 
 func (r *runner) run(ctx context.Context, operation algebra.Operation) error {
