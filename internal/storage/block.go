@@ -77,6 +77,18 @@ func (b *block) bounds(key *Key, n int) (low, high int) {
 	return low, high
 }
 
+// start returns the first of [block.bounds], mostly from the first column alone.
+func (b *block) start(key *Key, n int) int {
+	if n == 0 {
+		return 0
+	}
+	row := b.columns[0].firstAtLeast(key[0], 0, b.rows)
+	if n > 1 && row < b.rows && b.columns[0].at(row) == key[0] {
+		row, _ = b.bounds(key, n)
+	}
+	return row
+}
+
 // guessMargin is how many rows a guess may be out by and still help.
 const guessMargin = 24
 

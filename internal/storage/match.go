@@ -10,19 +10,25 @@ import (
 // Match yields the quads that have each term of pattern that is not zero. With
 // defaultGraph set, a zero graph means the default graph instead of any.
 func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
-	return func(yield func(Key) bool) {
-		wanted, bound, known := tx.encode(pattern, defaultGraph)
-		if !known {
-			return
+	return func(yield func(Key) bool) { tx.match(&pattern, defaultGraph, yield) }
+}
+
+func (tx *Tx) match(pattern *rdf.Quad, defaultGraph bool, yield func(Key) bool) {
+	wanted, bound, known := tx.encode(pattern, defaultGraph)
+	if !known {
+		return
+	}
+	order, n := tx.narrowestIndex(wanted, bound)
+	cursor, writes := tx.Cursor(order), tx.writes
+	for cursor.Seek(order.Key(wanted), n); cursor.Next(); {
+		key := cursor.prefix
+		for column := n; column < len(key); column++ {
+			key[column] = cursor.At(column)
 		}
-		order, n := tx.narrowestIndex(wanted, bound)
-		cursor, writes := tx.Cursor(order), tx.writes
-		for cursor.Seek(order.Key(wanted), n); cursor.Next(); {
-			quad := order.Quad(cursor.Key())
-			masked := Key{quad[0] * bound[0], quad[1] * bound[1], quad[2] * bound[2], quad[3] * bound[3]}
-			if masked == wanted && (!yield(quad) || !tx.unwrittenSince(writes)) {
-				return
-			}
+		quad := order.Quad(key)
+		masked := Key{quad[0] * bound[0], quad[1] * bound[1], quad[2] * bound[2], quad[3] * bound[3]}
+		if masked == wanted && (!yield(quad) || !tx.unwrittenSince(writes)) {
+			return
 		}
 	}
 }
@@ -30,7 +36,7 @@ func (tx *Tx) Match(pattern rdf.Quad, defaultGraph bool) iter.Seq[Key] {
 // Count returns how many quads [Tx.Match] yields. It reads none of them if an
 // index starts with just the bound columns.
 func (tx *Tx) Count(pattern rdf.Quad, defaultGraph bool) (count int) {
-	wanted, bound, known := tx.encode(pattern, defaultGraph)
+	wanted, bound, known := tx.encode(&pattern, defaultGraph)
 	if order, n := tx.narrowestIndex(wanted, bound); known && n == int(bound[0]+bound[1]+bound[2]+bound[3]) {
 		return tx.CountPrefix(order, order.Key(wanted), n)
 	}
@@ -41,7 +47,7 @@ func (tx *Tx) Count(pattern rdf.Quad, defaultGraph bool) (count int) {
 }
 
 // encode returns a pattern's ids, and 1 in each column that must match.
-func (tx *Tx) encode(pattern rdf.Quad, defaultGraph bool) (wanted, bound Key, known bool) {
+func (tx *Tx) encode(pattern *rdf.Quad, defaultGraph bool) (wanted, bound Key, known bool) {
 	for i, term := range [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph} {
 		if term.IsZero() && (i < 3 || !defaultGraph) {
 			continue
@@ -80,23 +86,23 @@ func (tx *Tx) narrowestIndex(wanted, bound Key) (best Order, length int) {
 // Quads is [Tx.Match], decoded. A failure of tx is its last item.
 func (tx *Tx) Quads(pattern rdf.Quad, defaultGraph bool) iter.Seq2[rdf.Quad, error] {
 	return func(yield func(rdf.Quad, error) bool) {
+		pattern := pattern // stays on the stack
 		var previous Key
 		given := [...]rdf.Term{pattern.Subject, pattern.Predicate, pattern.Object, pattern.Graph}
-		terms := given
-		for key := range tx.Match(pattern, defaultGraph) {
+		terms, wanted := given, true
+		tx.match(&pattern, defaultGraph, func(key Key) bool {
 			for i, id := range key {
 				if id != previous[i] && given[i].IsZero() {
 					terms[i] = tx.Term(id)
 				}
 			}
 			if previous = key; tx.Err() != nil {
-				break
+				return false
 			}
-			if !yield(rdf.Quad{Subject: terms[0], Predicate: terms[1], Object: terms[2], Graph: terms[3]}, nil) {
-				return
-			}
-		}
-		if err := tx.Err(); err != nil {
+			wanted = yield(rdf.Quad{Subject: terms[0], Predicate: terms[1], Object: terms[2], Graph: terms[3]}, nil)
+			return wanted
+		})
+		if err := tx.Err(); err != nil && wanted {
 			yield(rdf.Quad{}, err)
 		}
 	}

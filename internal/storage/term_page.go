@@ -50,18 +50,29 @@ func (p *termPage) holds(place uint64) bool { return place-p.first < uint64(p.co
 
 func (p *termPage) start(i int) int { return int(binary.LittleEndian.Uint16(p.offsets[2*i:])) }
 
-// term returns the term at a place that p holds, or zero if it is malformed.
-func (p *termPage) term(place uint64) rdf.Term {
+// entry returns the parts of the term at a place that p holds. Its form is negative if it is malformed.
+func (p *termPage) entry(place uint64) (form int, affix, text string) {
 	i := int(place - p.first)
 	start, end := p.start(i), len(p.entries)
 	if i+1 < p.count {
 		end = p.start(i + 1)
 	}
 	if start >= end || end > len(p.entries) || int(p.entries[start]>>formBits) >= len(p.affixes) {
-		return rdf.Term{}
+		return -1, "", ""
 	}
-	affix, text := p.affixes[p.entries[start]>>formBits], p.entries[start+1:end]
-	switch p.entries[start] & (1<<formBits - 1) {
+	return int(p.entries[start] & (1<<formBits - 1)), p.affixes[p.entries[start]>>formBits], p.entries[start+1 : end]
+}
+
+// isIRI reports whether a place that p holds has an IRI, without putting that together.
+func (p *termPage) isIRI(place uint64, iri string) bool {
+	form, affix, text := p.entry(place)
+	rest, found := strings.CutPrefix(iri, affix)
+	return form == formIRI && found && rest == text
+}
+
+// term returns the term at a place that p holds, or zero if it is malformed.
+func (p *termPage) term(place uint64) rdf.Term {
+	switch form, affix, text := p.entry(place); form {
 	case formIRI:
 		return rdf.IRI(affix + text)
 	case formBlank:
@@ -71,10 +82,11 @@ func (p *termPage) term(place uint64) rdf.Term {
 		return rdf.Blank(affix + text)
 	case formTyped:
 		return rdf.Typed(text, affix)
-	default:
+	case formTagged:
 		term, _ := lex.Tagged(text, affix) // as lex.Tag wrote it
 		return term
 	}
+	return rdf.Term{}
 }
 
 func decodeTermPage(page []byte) (*termPage, bool) {

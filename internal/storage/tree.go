@@ -18,9 +18,11 @@ func (t tree) leafFor(cache *pageCache, prefix *Key, n int, beyond bool) (leaf *
 	}
 	number, b := t.root, cache.block(t.root)
 	for b != nil && !b.isLeaf() {
-		row, end := b.bounds(prefix, n)
+		var row int
 		if beyond {
-			row = end
+			_, row = b.bounds(prefix, n)
+		} else {
+			row = b.start(prefix, n)
 		}
 		row = min(row, b.rows-1)
 		rank += b.keysBefore(row)
