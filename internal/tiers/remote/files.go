@@ -82,7 +82,7 @@ func (r *Repo) Commit(ctx context.Context, parent string, changed Files, now tim
 			script = fmt.Appendf(script, "M 100644 inline %s\ndata %d\n%s\n", path, len(text), text)
 		}
 	}
-	id, err := r.run(ctx, append(script, "\nget-mark :1\ndone\n"...), "fast-import", "--quiet", "--force", "--done")
+	id, err := r.moveRef(ctx, append(script, "\nget-mark :1\ndone\n"...), "fast-import", "--quiet", "--force", "--done")
 	return strings.TrimSpace(id), err
 }
 

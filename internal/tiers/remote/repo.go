@@ -56,17 +56,27 @@ func (l Link) Open(ctx context.Context, s Settings) (*Repo, error) {
 
 // Fetch returns the commit at the remote's ref, or "" if it has no such ref.
 func (r *Repo) Fetch(ctx context.Context) (head string, err error) {
-	_, err = r.run(ctx, nil, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", r.URL, "+"+r.Ref+":"+fetchedRef)
+	_, err = r.moveRef(ctx, nil, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", r.URL, "+"+r.Ref+":"+fetchedRef)
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
 		return "", fmt.Errorf("cannot reach %s: %w", r.Shown(), err)
 	}
-	fetched, err := files.Read(filepath.Join(r.dir, "FETCH_HEAD"), maxFileBytes)
-	if head, _, _ = strings.Cut(string(fetched), "\t"); err == nil && head == "" {
-		err = errors.New("git fetch named no commit")
+	head, err = r.run(ctx, nil, "rev-parse", "--verify", fetchedRef)
+	return strings.TrimSpace(head), err
+}
+
+// moveRef runs a command that writes one of the repository's refs. The git of a
+// sync that was killed may live on for a moment, and be at the same ref.
+func (r *Repo) moveRef(ctx context.Context, input []byte, args ...string) (out string, err error) {
+	const tries = 5
+	for range tries {
+		if out, err = r.run(ctx, input, args...); err == nil || !strings.Contains(err.Error(), "cannot lock ref") {
+			break
+		}
+		time.Sleep(50 * time.Millisecond)
 	}
-	return head, err
+	return out, err
 }
 
 // DiscardIfDamaged has [Link.Open] start afresh if an error shows that the repository
