@@ -43,7 +43,7 @@ class Library:
     def ask(self, job: str, text: str = "", times: int = 1, **options: int) -> str:
         assert self.process.stdin and self.process.stdout
         print(json.dumps({"job": job, "text": text, "times": times, **options}), file=self.process.stdin, flush=True)
-        return self.process.stdout.readline() or sys.exit("the library failed")
+        return str(self.process.stdout.readline()) or sys.exit("the library failed")
 
     def turn(self, job: str, text: str = "", **options: int) -> Turn:
         return lambda times: float(json.loads(self.ask(job, text, times, **options))["seconds"])
@@ -77,7 +77,7 @@ def comparable(rows: Iterable[Iterable[str]]) -> Counter[tuple[str, ...]]:
     return Counter(tuple(map(value, cells)) for cells in rows)
 
 
-def serialised(peer: "ox.Store", query: str) -> bytes:
+def serialised(peer: "ox.Store", query: str) -> object:
     """In Rust, which spares the peer Python's cost for each term."""
     result = peer.query(query)
     return result.serialize(format=ox.QueryResultsFormat.TSV if isinstance(result, ox.QuerySolutions) else ox.RdfFormat.N_TRIPLES)

@@ -14,12 +14,14 @@ HERE = Path(__file__).parent
 @dataclass(frozen=True)
 class Cost:
     ms: float
-    peak_mb: float
+    peak_mb: float = 0
+    cpu_ms: float = 0
 
 
-def run(*command: str | Path, env: Mapping[str, str] | None = None, output: str | Path = os.devnull) -> Cost:
+def run(*command: str | Path, env: Mapping[str, str] | None = None, output: str | Path = os.devnull,
+        stdin: str | Path = os.devnull) -> Cost:
     """Time a process from spawn to exit. Its peak is never below this process's own."""
-    files = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+    files = [(os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
              (os.POSIX_SPAWN_OPEN, 1, str(output), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)]
     start = time.perf_counter()
     pid = os.posix_spawn(command[0], [str(word) for word in command], env or os.environ, file_actions=files)
@@ -27,13 +29,14 @@ def run(*command: str | Path, env: Mapping[str, str] | None = None, output: str 
     elapsed = time.perf_counter() - start
     if status != 0:
         sys.exit(f"{command} ended with {os.waitstatus_to_exitcode(status)}")
-    return Cost(elapsed * 1e3, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    return Cost(elapsed * 1e3, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), (usage.ru_utime + usage.ru_stime) * 1e3)
 
 
 def in_turn(rounds: int, *cases: Callable[[], Cost]) -> list[Cost]:
     """Alternate the cases, so that noise falls on all alike. Gives median times and highest peaks."""
     results = [[case() for case in cases] for _ in range(rounds)]
-    return [Cost(statistics.median(c.ms for c in costs), max(c.peak_mb for c in costs)) for costs in zip(*results)]
+    return [Cost(statistics.median(c.ms for c in costs), max(c.peak_mb for c in costs), statistics.median(c.cpu_ms for c in costs))
+            for costs in zip(*results)]
 
 
 def generate(path: Path, quads: int) -> Path:

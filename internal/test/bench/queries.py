@@ -28,7 +28,7 @@ ROUNDS = 5
 def timed(work: Callable[[], object]) -> Cost:
     start = time.perf_counter()
     work()
-    return Cost((time.perf_counter() - start) * 1e3, 0)
+    return Cost((time.perf_counter() - start) * 1e3)
 
 
 def peer_load(folder: Path, data: Path) -> None:

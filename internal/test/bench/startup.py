@@ -1,17 +1,20 @@
-"""Time the hook and `handoff create` as whole processes: startup.py BASE"""
+"""Time the hooks and `handoff create` as whole processes: startup.py BASE"""
 import importlib.util
+import json
 import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from measure import Cost, generate, header, in_turn, row, run
 
-ROUNDS = 200
-CREATES = 500
+ROUNDS = 40
+CREATES = 100
 PARSE = """import sys, time, pyoxigraph as ox
 start = time.perf_counter()
 ox.Store().load(path=sys.argv[1], format=ox.RdfFormat.N_QUADS)
@@ -27,13 +30,24 @@ class Workspace:
         (self.root / ".base").mkdir(parents=True)
         (self.root / ".base" / "base.toml").touch()
         self.graph = generate(self.root / ".base" / "graph.nq", quads)
+        self.payloads, self.writes = folder, 0
+        for event, fields in ("SessionStart", {"source": "startup"}), ("PostToolUse", {"tool_name": "Read"}):
+            (folder / event).write_text(json.dumps({"session_id": "1", "cwd": str(self.root), "hook_event_name": event, **fields}))
         self.run("handoff", "list")
+        self.hook()
 
-    def run(self, *words: str | Path) -> Cost:
-        return run(self.base, "-C", self.root, *words, env=self.env)
+    def run(self, *words: str | Path, stdin: str | Path = os.devnull) -> Cost:
+        return run(self.base, "-C", self.root, *words, env=self.env, stdin=stdin)
 
     def hook(self) -> Cost:
-        return self.run("hook", "session-start")
+        return self.run("hook", "session-start", stdin=self.payloads / "SessionStart")
+
+    def inbox(self) -> Cost:
+        return self.run("hook", "inbox", stdin=self.payloads / "PostToolUse")
+
+    def hook_after_write(self) -> Cost:
+        self.create()
+        return self.hook()
 
     def uncached_hook(self) -> Cost:
         shutil.rmtree(self.root / ".base" / "cache")
@@ -44,7 +58,8 @@ class Workspace:
         with (self.root / ".base" / "base.toml").open("a") as config:
             config.write("\n[signal]\nhost_limit = 0\n")
 
-    def create(self, number: int) -> Cost:
+    def create(self) -> Cost:
+        number = self.writes = self.writes + 1
         document = self.root / f"handoff-{number}.md"
         document.write_text(f"# Handoff {number}\n\n## Next steps\n\n1. Go on from step {number}.\n")
         return self.run("handoff", "create", "--doc", document)
@@ -66,35 +81,29 @@ def main(base: str, folder: Path) -> None:
     small, large = Workspace(base, folder / "small", 100_000), Workspace(base, folder / "large", 1_000_000)
     nothing = empty_program(folder)
     os.sync()
-    empty, version, hook, large_hook, uncached, large_uncached = in_turn(
-        ROUNDS, lambda: run(nothing), lambda: run(base, "--version"),
-        small.hook, large.hook, small.uncached_hook, large.uncached_hook)
-    pairs = [(small.create(n).ms, run(base, "--version").ms) for n in range(CREATES)]
-    create, version_meanwhile = (statistics.median(times) for times in zip(*pairs))
-    slowest = max(ms for ms, _ in pairs)
+    version = partial(run, base, "--version")
+    header("Process", "ms", "Times `--version`", "The same in CPU time", "Peak MB")
+
+    def report(rounds: int, cases: dict[str, Callable[[], Cost]]) -> None:
+        start, *costs = in_turn(rounds, version, *cases.values())
+        for name, cost in zip(cases, costs):
+            row([name, f"{cost.ms:.1f}", f"{cost.ms / start.ms:.2f}", f"{cost.cpu_ms / start.cpu_ms:.2f}", f"{cost.peak_mb:.0f}"])
+
+    def report_starts(rounds: int, name: str) -> None:
+        report(rounds, {f"{name}{state}, {size} quads": partial(case, workspace)
+                        for state, case in (("", Workspace.hook), (" after a write", Workspace.hook_after_write),
+                                            (" with no cache", Workspace.uncached_hook))
+                        for size, workspace in (("100,000", small), ("1,000,000", large))})
+
+    report(ROUNDS, {"an empty Go program": partial(run, nothing), "`base --version`": version,
+                    "`hook inbox`, no message waiting": small.inbox})
+    report_starts(ROUNDS, "session start")
+    report(CREATES, {"`handoff create`, synced": small.create})
     small.make_room_for_signals()
     large.make_room_for_signals()
-    small.hook(), large.hook()
-    later_version, *with_signals = in_turn(
-        ROUNDS // 4, lambda: run(base, "--version"), small.hook, large.hook, small.uncached_hook, large.uncached_hook)
-
-    header("Process", "ms", "Compared", "Goal")
-    row(["an empty Go program", f"{empty.ms:.1f}", "", ""])
-    row(["`base --version`", f"{version.ms:.1f}", f"{version.ms / empty.ms:.1f}× the empty program", "≤ 4.5×"])
-    for name, start, cost, larger in (
-        ("hook", version, hook, large_hook), ("hook with no cache", version, uncached, large_uncached),
-        ("hook with signals", later_version, *with_signals[:2]), ("hook with signals and no cache", later_version, *with_signals[2:]),
-    ):
-        row([f"{name}, 100,000 quads", f"{cost.ms:.1f}", f"{cost.ms / start.ms:.1f}× `--version`", "≤ 2.5×"])
-        row([f"{name}, 1,000,000 quads", f"{larger.ms:.1f}", f"{larger.ms / cost.ms:.2f}× the line above", "≤ 1.3×"])
+    report_starts(ROUNDS // 4, "start with signals")
     if (parse := peer_parse_ms(small.graph)) is not None:
-        row(["Oxigraph parsing the 100,000 quads once", f"{parse:.0f}",
-             f"{parse / hook.ms:.0f}× the hook, {parse / uncached.ms:.0f}× with no cache", "≥ 15×"])
-    row(["`handoff create`, synced", f"{create:.1f}", f"{create / version_meanwhile:.1f}× `--version`", "≤ 5×"])
-    row([f"the slowest of {CREATES} in a row", f"{slowest:.1f}", f"{slowest / create:.1f}× their median", "< 20×"])
-    peak = max(cost.peak_mb for cost in (hook, large_hook, uncached, large_uncached))
-    row(["the hook's peak memory", "", f"{peak:.0f} MB", "< 50 MB"])
-    row(["the same with signals", "", f"{max(cost.peak_mb for cost in with_signals):.0f} MB", "< 50 MB"])
+        row(["Oxigraph parsing the 100,000 quads once", f"{parse:.0f}", "", "", ""])
 
 
 if __name__ == "__main__":
