@@ -193,6 +193,20 @@ func TestMCPGivesLongAnswersInPages(t *testing.T) {
 	}
 }
 
+func TestMCPResumesALongChainBriefly(t *testing.T) {
+	c := newMCPClient(t)
+	for i := range 12 {
+		c.shell("handoff", "create", "--force", "--doc", fmt.Sprintf("day%d.md", i))
+	}
+	if err := os.WriteFile(filepath.Join(c.dir, "day11.md"), []byte("Next: go on."), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := c.call("handoff_resume", `{}`)
+	if !regexp.MustCompile(`"chain":\["[^"]*day2.md",.*day11.md"\],"chain_truncated":true`).MatchString(text) {
+		t.Errorf("want the latest ten of the chain:\n%s", text)
+	}
+}
+
 func TestMCPFindsTheWorkspaceThroughItsClient(t *testing.T) {
 	c := newMCPClient(t)
 	c.shell("note", "add", "Of the project")

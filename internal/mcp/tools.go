@@ -19,7 +19,7 @@ func tools() []tool {
 		list("search", "Find what was handed off or decided before, archived items too. Search before deciding anything again.", A.Search),
 		list("status", "List this machine's workspaces, with counts of what is open.", A.Status),
 		change("handoff_create", "Register where a project's work was left, archiving its open handoff. Give doc, or slug and the seven sections, summary to evidence.", A.CreateHandoff),
-		read("handoff_resume", "Pick up this project's handoff, or the one named.", A.Resume),
+		read("handoff_resume", "Pick up this project's handoff, or the one named.", resume),
 		change("handoff_to_fork", "Make a handoff a fork, and reopen the one it archived.", A.HandoffToFork),
 		list("handoff_rulings", "List the operator's settled rulings.", A.ListRulings),
 		change("handoff_retract", "Withdraw the ruling that has these words.", A.Retract),
@@ -91,6 +91,16 @@ func itemTools(kind handoff.Kind) []tool {
 
 func of[In, Out any](kind handoff.Kind, verb func(app.Items, context.Context, In) (Out, error)) method[In, Out] {
 	return func(a *app.App, ctx context.Context, in In) (Out, error) { return verb(a.Items(kind), ctx, in) }
+}
+
+// resume keeps the end of the chain, which grows with every session and would crowd out the text.
+func resume(a *app.App, ctx context.Context, r app.Choice) (*handoff.Resumption, error) {
+	const latest = 10
+	resumed, err := a.Resume(ctx, r)
+	if err == nil && len(resumed.Chain) > latest {
+		resumed.Chain, resumed.ChainTruncated = resumed.Chain[len(resumed.Chain)-latest:], true
+	}
+	return resumed, err
 }
 
 // history gives each earlier text a row of its own, since a page holds whole rows

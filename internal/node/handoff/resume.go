@@ -36,7 +36,7 @@ type Resumption struct {
 	FirstNextStep string              `json:"first_next_step"`
 	Decisions     []document.Decision `json:"decisions"`
 	Settled       []string            `json:"settled"`
-	// Chain holds the documents of the handoff's ancestors, then its own. It is never cut short.
+	// Chain holds the documents of the handoff's ancestors, then its own. Only MCP cuts it short.
 	Chain          []string `json:"chain"`
 	ChainTruncated bool     `json:"chain_truncated"`
 }
