@@ -3,7 +3,6 @@ package cli
 import (
 	"runtime"
 	"runtime/debug"
-	"sync"
 )
 
 // firstCollectionPercent puts the first garbage collection at 32 MB.
@@ -11,10 +10,14 @@ const firstCollectionPercent = 800
 
 // delayCollection spares a short command the collections of a young heap, which
 // free little and cost a tenth of its time. From the first on, all is as usual.
-var delayCollection = sync.OnceFunc(func() {
+func delayCollection() {
 	usual := debug.SetGCPercent(firstCollectionPercent)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-})
+	runtime.AddCleanup(new([64]byte), func(usual int) {
+		if since := debug.SetGCPercent(usual); since != firstCollectionPercent {
+			debug.SetGCPercent(since)
+		}
+	}, usual)
+}
 
 // bulkCollectionPercent is how far the heap of a bulk load grows between collections.
 const bulkCollectionPercent = 40

@@ -32,6 +32,7 @@ type process struct {
 // Main runs one command line, given without the program's name, on the standard
 // streams, and returns the exit code. Every command reads the time from now.
 func Main(args []string, now func() time.Time) int {
+	delayCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A closed pipe is then an error like any other, and not death halfway through a write.

@@ -29,7 +29,6 @@ func searchCommands() []*command {
 }
 
 func runSearch(c *call) error {
-	delayCollection()
 	found, err := c.app.Search(c.ctx, app.Search{
 		Query: strings.Join(c.args, " "), Kind: strings.Join(c.StringSlice("kind"), ","), Project: c.String("project"),
 		Open: c.Bool("open"), Since: c.String("since"), Limit: c.Int("limit"), Everywhere: c.Bool("everywhere"),

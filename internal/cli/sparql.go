@@ -36,7 +36,6 @@ func sparqlCommands() []*command {
 const queryFormats = "table, json, xml, csv or tsv; for CONSTRUCT and DESCRIBE also ttl, nt, jsonld or rdf"
 
 func runQuery(c *call) error {
-	delayCollection()
 	format, err := c.answerFormat()
 	if err != nil {
 		return err
