@@ -75,7 +75,8 @@ type composer struct {
 	own     *loop // the session's handoff, if it has one
 	brief   *Brief
 	page    page
-	sources []*source // the tiers that could be read
+	reading []*internal.Tier
+	sources []*source // those that could be read
 }
 
 // Compose works out a session's text. It does not fail and does not wait long:
@@ -85,7 +86,21 @@ func Compose(ctx context.Context, set *tiers.Set, o Options) *Brief {
 	return compose(ctx, (*internal.Handle)(set).Set(), o)
 }
 
-func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
+// Prepare does, after a write, the reading that the next session would wait for.
+// It does nothing where no session has started, and runs no signal of the user's.
+func Prepare(ctx context.Context, set *tiers.Set, o Options) {
+	c := newComposer((*internal.Handle)(set).Set(), o)
+	if len(c.brief.cache.before) == 0 {
+		return
+	}
+	c.config.Custom = nil
+	c.readLoops(ctx, c.reading)
+	c.locks(ctx)
+	c.addSignals(ctx)
+	_ = c.brief.cache.save() // without it, the next session reads for itself
+}
+
+func newComposer(set *internal.Set, o Options) *composer {
 	if o.Now.IsZero() {
 		o.Now = time.Now()
 	}
@@ -93,14 +108,17 @@ func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
 	if o.Full {
 		c.config.HostLimit, c.config.MaxChars, c.config.Dedup = 0, fullBudget, internal.DedupOff
 	}
-	reading := set.Reading(o.GlobalOnly)
-	if o.WorkspaceOnly {
-		reading = reading[:1]
+	if c.reading = set.Reading(o.GlobalOnly); o.WorkspaceOnly {
+		c.reading = c.reading[:1]
 	}
-	folder := cacheFolderOf(reading[0])
+	folder := cacheFolderOf(c.reading[0])
 	c.brief = &Brief{cache: openCache(folder), deliveries: openDeliveries(folder, c.config.Dedup, o)}
+	return c
+}
 
-	c.readLoops(ctx, reading)
+func compose(ctx context.Context, set *internal.Set, o Options) *Brief {
+	c := newComposer(set, o)
+	c.readLoops(ctx, c.reading)
 	for _, warning := range set.Warnings() {
 		c.fault(warning)
 	}

@@ -294,3 +294,13 @@ func TestGeminiIsToldAtItsFirstPromptAfterAClear(t *testing.T) {
 	o.wants(gem.hook("inbox", "BeforeAgent", stamp), "!base")
 	o.wants(o.sh("base lock claim cart --json", "GEMINI_CLI=1"), `"sessionId": "id-gem"`)
 }
+
+func TestAWriterDoesTheNextSessionsReading(t *testing.T) {
+	o := newOffice(t)
+	o.sh("base note add first && test ! -e .base/cache/session-start")
+	o.start("ann")
+	o.sh("base fork create --slug later --text 'Build it.' && cp .base/cache/session-start prepared")
+	_, brief := o.start("bob")
+	o.wants(brief, "1 open fork")
+	o.sh("cmp .base/cache/session-start prepared")
+}

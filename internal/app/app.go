@@ -52,6 +52,7 @@ type App struct {
 	told          bool // the answer covers the config's problems and a vanished store
 	hearing       sync.Mutex
 	globalTold    bool // the session has had the global tier in another workspace's brief
+	wrote         bool
 	ledgerChanged bool
 	deleted       []string      // documents that went with forgotten items
 	unpushed      []*tiers.Tier // written to, in a way that other machines should hear of
@@ -77,6 +78,7 @@ func Open(c Caller) (a *App, err error) {
 func (a *App) heard(tier *tiers.Tier, c tiers.Change) {
 	a.hearing.Lock() // the brief reads, and so may adopt, both tiers at once
 	defer a.hearing.Unlock()
+	a.wrote = true
 	if tier == a.Tiers.Workspace && c.Touches("Task", "Plan") {
 		a.ledgerChanged = true
 	}
@@ -111,6 +113,7 @@ func (a *App) Close(ctx context.Context) []error {
 	}
 	a.Tiers.NoteUse() // its store may be new
 	a.pushWrites()
+	a.prepareBrief(ctx)
 	aboutTiers := a.Tiers.Warnings
 	if a.told {
 		aboutTiers = a.Tiers.Notices

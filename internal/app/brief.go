@@ -64,6 +64,13 @@ func (a *App) compose(ctx context.Context, o sessionstart.Options) *sessionstart
 	return sessionstart.Compose(ctx, (*public.Set)(a.Tiers.Handle()), o)
 }
 
+// prepareBrief lets a writer, which has the store at hand, spare the next session its reading.
+func (a *App) prepareBrief(ctx context.Context) {
+	if a.wrote && !a.told {
+		sessionstart.Prepare(ctx, (*public.Set)(a.Tiers.Handle()), sessionstart.Options{Now: a.Now(), Lane: a.Lane})
+	}
+}
+
 // StartSession delivers the brief to a session that starts for some reason.
 // The App needs no Close afterwards.
 func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(text string) error) error {
