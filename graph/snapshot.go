@@ -6,7 +6,7 @@ import "github.com/base/base/internal/storage"
 // number of goroutines may read it at once, and no later update changes it.
 type Snapshot struct{ snapshot *storage.Snapshot }
 
-// Snapshot returns the latest version. Its files stay on disk until
+// Snapshot returns the latest version. It can be read until
 // [Snapshot.Close], even if the store is closed first.
 func (s *Store) Snapshot() (*Snapshot, error) {
 	snapshot, err := s.store.Snapshot()

@@ -29,7 +29,8 @@ type Options struct {
 	LockTimeout time.Duration
 }
 
-// Store is an RDF dataset. It is safe for concurrent use.
+// Store is an RDF dataset. It is safe for concurrent use. Keep it open: it caches
+// up to 96 MB for its transactions, and holds no lock between them.
 type Store struct{ store *storage.Store }
 
 // Open returns the store in a folder. It creates nothing: a missing store reads
@@ -67,8 +68,11 @@ func (s *Store) View(read func(*Tx) error) error {
 // once that is synced to disk. If change fails or panics, or ctx ends first,
 // nothing is written. The changes are held in memory until the commit.
 //
-// Each commit syncs several files, so put many changes in one update. Do not
-// call Update from change: it would wait for itself.
+// Each commit syncs several files, so put many changes in one update. Updates
+// that are waiting on one Store share a commit: each sees those before it, and
+// one that fails leaves the others alone. So inside change, read through its
+// transaction, since View shows only what is committed. Do not call Update from
+// change: it would wait for itself.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	return s.store.Update(ctx, func(tx *storage.Tx) error { return change((*Tx)(tx)) })
 }

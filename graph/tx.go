@@ -65,7 +65,8 @@ func (tx *Tx) Sorted() iter.Seq2[rdf.Quad, error] { return tx.ids().Sorted() }
 // Len returns the number of quads.
 func (tx *Tx) Len() int { return tx.ids().Len() }
 
-// Revision returns the [Store.Revision] of the version that tx started from.
+// Revision returns the [Store.Revision] of the version that tx started from. An
+// update that follows another in one commit has a revision of its own.
 func (tx *Tx) Revision() string { return tx.ids().Revision() }
 
 // Add inserts quads. Each must be [rdf.Quad.Valid], with terms that N-Quads can

@@ -14,7 +14,8 @@ import (
 // NextRevision names the generation that a draft would become. The draft's base
 // is either the current [Snapshot] or, to replace the whole store, an empty [Memory].
 func (w *Writer) NextRevision(draft *Draft) (string, error) {
-	current, err := w.dir.newest()
+	names, err := w.dir.names()
+	current := highest(names)
 	if base, ok := draft.base.(*Snapshot); ok && err == nil && base.name != current {
 		err = errReplaced
 	}

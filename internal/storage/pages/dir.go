@@ -66,17 +66,21 @@ func (d Dir) Revision() (string, error) {
 func (d Dir) newest() (string, error) {
 	for previous := "no listing yet"; ; {
 		names, err := d.names()
-		newest := ""
-		for _, name := range names {
-			if Sequence(name) > Sequence(newest) {
-				newest = name
-			}
-		}
+		newest := highest(names)
 		if err != nil || newest == previous {
 			return newest, err
 		}
 		previous = newest
 	}
+}
+
+func highest(names []string) (generation string) {
+	for _, name := range names {
+		if Sequence(name) > Sequence(generation) {
+			generation = name
+		}
+	}
+	return generation
 }
 
 // Exists reports whether anything has been committed, readable or not.

@@ -13,11 +13,11 @@ import (
 // clearLeftovers removes replaced generations and what killed writers left.
 // Whatever it cannot remove does no harm, and the next writer tries again.
 func (w *Writer) clearLeftovers() {
-	newest, err := w.dir.newest()
+	names, err := w.dir.names() // no commit can overlap this listing
 	if err != nil {
 		return
 	}
-	names, _ := w.dir.names()
+	newest := highest(names)
 	for _, name := range names {
 		path := filepath.Join(w.dir.Path, name)
 		if strings.HasPrefix(name, unfinishedPrefix) {

@@ -30,7 +30,8 @@ func (d Dir) Lock(ctx context.Context, start time.Time, timeout time.Duration) (
 	deadline := time.NewTimer(timeout - time.Since(start))
 	defer deadline.Stop()
 	for {
-		if err := d.prepare(); err != nil {
+		isStore, err := d.prepare()
+		if err != nil {
 			return nil, err
 		}
 		lock := flock.New(filepath.Join(d.Path, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR))
@@ -42,7 +43,7 @@ func (d Dir) Lock(ctx context.Context, start time.Time, timeout time.Duration) (
 			return nil, fmt.Errorf("%w: %s has held %s for the %s that a write waits", ErrBusy, d.holder(), d.Path, timeout)
 		}
 		if stillNamed(lock) {
-			return d.takeTurn(lock)
+			return d.takeTurn(lock, isStore)
 		}
 		if err := lock.Unlock(); err != nil {
 			return nil, err
@@ -52,7 +53,7 @@ func (d Dir) Lock(ctx context.Context, start time.Time, timeout time.Duration) (
 
 // takeTurn marks a new folder as a store at once, so that whatever a killed
 // first writer leaves in it is not mistaken for someone else's files.
-func (d Dir) takeTurn(lock *flock.Flock) (*Writer, error) {
+func (d Dir) takeTurn(lock *flock.Flock, isStore bool) (*Writer, error) {
 	w := &Writer{dir: d, lock: lock}
 	if _, err := os.Lstat(filepath.Join(d.Path, holderFile)); err == nil { // that writer died, perhaps before a sync
 		if err := w.syncStore(); err != nil {
@@ -60,7 +61,7 @@ func (d Dir) takeTurn(lock *flock.Flock) (*Writer, error) {
 		}
 	}
 	d.announceHolder()
-	if !d.Exists() {
+	if !isStore && !d.Exists() {
 		if err := w.markAsStore(1); err != nil {
 			return nil, errors.Join(unwritable(err), w.Unlock())
 		}
@@ -103,26 +104,26 @@ func stillNamed(lock *flock.Flock) bool {
 }
 
 // prepare makes the folder, or makes sure that it is ours to write in.
-func (d Dir) prepare() error {
+func (d Dir) prepare() (isStore bool, err error) {
 	if err := os.MkdirAll(d.Path, 0o700); err != nil {
-		return unwritable(err)
+		return false, unwritable(err)
 	}
 	names, err := d.names()
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err := d.refuseNewerFormat(); err != nil {
-		return err
+		return false, err
 	}
-	if !slices.ContainsFunc(names, marksStore) {
+	if isStore = slices.ContainsFunc(names, marksStore); !isStore {
 		if i := slices.IndexFunc(names, isForeign); i >= 0 {
-			return fmt.Errorf("%s is not a store, and holds other files such as %q: name a new or empty folder", d.Path, names[i])
+			return false, fmt.Errorf("%s is not a store, and holds other files such as %q: name a new or empty folder", d.Path, names[i])
 		}
 	}
 	if _, err := statRegular(filepath.Join(d.Path, lockFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w: remove it", err)
+		return false, fmt.Errorf("%w: remove it", err)
 	}
-	return nil
+	return isStore, nil
 }
 
 func marksStore(name string) bool {
