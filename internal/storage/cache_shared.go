@@ -101,16 +101,38 @@ func (c *sharedCache) after(draft *pages.Draft) *sharedCache {
 	for number := range draft.Freed() {
 		if entry := c.find(number); entry != nil {
 			bucket := &c.buckets[number%cacheBuckets]
-			bucket.Store(bucket.Load().without(entry))
+			bucket.Store(bucket.Load().only(func(e *cacheEntry) bool { return e != entry }))
 			c.bytes -= entry.bytes
 		}
 	}
 	return c
 }
 
-func (e *cacheEntry) without(gone *cacheEntry) *cacheEntry {
-	if e == gone {
-		return e.next
+// upTo returns a new cache with the pages up to a number.
+func (c *sharedCache) upTo(last pages.Number) *sharedCache {
+	part := new(sharedCache)
+	for i := range c.buckets {
+		kept := c.buckets[i].Load().only(func(e *cacheEntry) bool { return e.number <= last })
+		if kept != nil {
+			part.buckets[i].Store(kept)
+		}
+		for ; kept != nil; kept = kept.next {
+			part.bytes += kept.bytes
+		}
 	}
-	return &cacheEntry{e.number, e.next.without(gone), e.decodedPage, e.bytes}
+	return part
+}
+
+// only returns the entries of a chain that pass a test.
+func (e *cacheEntry) only(keep func(*cacheEntry) bool) *cacheEntry {
+	if e == nil {
+		return nil
+	}
+	switch next := e.next.only(keep); {
+	case !keep(e):
+		return next
+	case next != e.next:
+		return &cacheEntry{e.number, next, e.decodedPage, e.bytes}
+	}
+	return e
 }

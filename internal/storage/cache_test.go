@@ -27,16 +27,19 @@ func numbers(t *testing.T, store *Store) (objects []int64, fetched int) {
 	return objects, fetched
 }
 
-func TestCache_OutlivesTransactionsAndOwnCommits(t *testing.T) {
-	store := Open(pages.Dir{Path: t.TempDir()}, time.Second)
+func TestCache_OutlivesTransactionsAndCommits(t *testing.T) {
+	dir := pages.Dir{Path: t.TempDir()}
+	store, other := Open(dir, time.Second), Open(dir, time.Second)
 	must(t, store.Update(t.Context(), adding(t, 0, 10_000)))
 	_, cold := numbers(t, store)
 	_, warm := numbers(t, store)
-	must(t, store.Update(t.Context(), adding(t, -1, 0)))
-	if all, changed := numbers(t, store); cold < 10 || warm != 0 || changed > 2 || len(all) != 10_001 {
-		t.Errorf("fetched %d pages, then %d, and %d after a commit", cold, warm, changed)
+	for i, writer := range []*Store{store, other} {
+		must(t, writer.Update(t.Context(), adding(t, -1-i, -i)))
+		if all, changed := numbers(t, store); cold < 10 || warm != 0 || changed > 3 || len(all) != 10_001+i {
+			t.Errorf("fetched %d pages, then %d, and %d after commit %d", cold, warm, changed, i)
+		}
 	}
-	must(t, store.Close())
+	must(t, errors.Join(store.Close(), other.Close()))
 }
 
 func TestCache_StaysWithinItsBound(t *testing.T) {

@@ -74,8 +74,7 @@ func (d *disk) open() (*version, error) {
 	return &d.latest.version, nil
 }
 
-// moveTo makes a generation the latest. Another process's starts with an empty
-// cache, since nothing says that it has kept the numbers of the pages.
+// moveTo makes a generation the latest.
 func (d *disk) moveTo(revision string) error {
 	var earlier *pages.Snapshot
 	if d.latest != nil {
@@ -84,22 +83,34 @@ func (d *disk) moveTo(revision string) error {
 		}
 	}
 	snapshot, err := d.Snapshot(revision, earlier)
-	if err = errors.Join(err, d.drop()); snapshot == nil {
-		return err
+	if snapshot == nil {
+		return errors.Join(err, d.drop())
 	}
-	s, stateErr := decodeState(snapshot.State())
-	if err = errors.Join(err, stateErr); err != nil {
+	cache := d.cacheFor(snapshot)
+	s, err := decodeState(snapshot.State())
+	if err = errors.Join(err, d.drop()); err != nil {
 		return errors.Join(err, snapshot.Close())
 	}
-	cache := d.comingCache
-	if snapshot.Revision() != d.coming {
-		cache = new(sharedCache)
-	}
 	g := &openGeneration{Snapshot: snapshot}
-	g.version = version{pages: snapshot, state: s, revision: snapshot.Revision(), cache: cache, committed: extent{snapshot.Next(), s.termCount}, files: g}
-	g.users.Store(1)
+	g.version = version{
+		pages: snapshot, state: s, revision: snapshot.Revision(), cache: cache, committed: extent{snapshot.Next(), s.termCount}, files: g,
+	}
+	g.retain()
 	d.latest = g
 	return nil
+}
+
+// cacheFor keeps what is sure to hold in the next generation. Another process may
+// have rebuilt the store or put a copy in its place, with other pages under the
+// same numbers, so after its commit only those in unchanged files are.
+func (d *disk) cacheFor(next *pages.Snapshot) *sharedCache {
+	switch {
+	case next.Revision() == d.coming:
+		return d.comingCache
+	case d.latest != nil:
+		return d.latest.version.cache.upTo(next.SameUpTo(d.latest.Snapshot))
+	}
+	return new(sharedCache)
 }
 
 func (d *disk) drop() error {

@@ -70,6 +70,15 @@ func (s *Snapshot) Read(number Number) ([]byte, error) {
 	return nil, errMissing(number)
 }
 
+// SameUpTo returns the number up to which s has its pages from the very files
+// that an earlier snapshot has them from.
+func (s *Snapshot) SameUpTo(earlier *Snapshot) (last Number) {
+	for i := 0; i < min(len(s.tables), len(earlier.tables)) && s.tables[i] == earlier.tables[i]; i++ {
+		last = s.root.tables[i].last
+	}
+	return last
+}
+
 // LivePages returns the number of pages that have not been freed.
 func (s *Snapshot) LivePages() (count int) {
 	for _, t := range s.root.tables {

@@ -36,7 +36,7 @@ type reply struct {
 func main() {
 	if err := serve(context.Background(), os.Args[1], os.Args[2]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
+		os.Exit(1) //nolint:forbidigo // this is a program's main too
 	}
 }
 
