@@ -2,7 +2,6 @@ package sessionstart
 
 import (
 	"fmt"
-	"hash/fnv"
 	"strings"
 	"unicode/utf8"
 )
@@ -32,11 +31,7 @@ func (b *block) footer(shown int) string {
 	return fmt.Sprintf("%d more: `%s`\n", b.total-shown, b.list)
 }
 
-func (b *block) hash() string {
-	h := fnv.New64a()
-	_, _ = h.Write([]byte(b.text(len(b.lines)))) // a hash never fails to write
-	return fmt.Sprintf("%x", h.Sum64())
-}
+func (b *block) hash() string { return digest(b.text(len(b.lines))) }
 
 // space measures text against the budget, in characters, and against the
 // host's limit, in bytes.

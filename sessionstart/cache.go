@@ -3,7 +3,6 @@ package sessionstart
 import (
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"sync"
 
@@ -93,7 +92,7 @@ func (q question) refresh(from *source, txs []*graph.Tx, last answer) (a answer,
 
 // fromFile returns what read finds in a file, from the cache while info is as it was.
 func (c *cache) fromFile(key string, info fs.FileInfo, read func() *documentFile) *documentFile {
-	name := digest(fmt.Sprint(key, appendFileStamp(nil, info)))
+	name := digest(key + string(appendFileStamp(nil, info)))
 	a, kept := c.before[name]
 	if !kept {
 		a.File = read()

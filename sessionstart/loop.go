@@ -78,18 +78,6 @@ func (l *loop) name() string {
 	return typed(l.Slug)
 }
 
-// showCommand prints the stored text of an item whose file is on another machine.
-func showCommand(item handoff.Item) string {
-	words := []string{"base", string(item.Kind), "show"}
-	if item.Tier == tiers.GlobalName {
-		words = append(words, "-g")
-	}
-	if strings.HasPrefix(item.Slug, "-") {
-		words = append(words, "--")
-	}
-	return strings.Join(append(words, typed(item.Slug)), " ")
-}
-
 func typed(word string) string { return plain.Inert(plain.Clip(plain.Quote(word), 2*nameChars)) }
 
 func (l *loop) detail(set *tiers.Set, now time.Time) string {
@@ -116,7 +104,7 @@ func (l *loop) detail(set *tiers.Set, now time.Time) string {
 	add(", %s)", plain.Age(l.CreatedAt, now)+" old, "+l.Tier)
 	add(" %s", path)
 	if l.Received {
-		add(" `%s`", showCommand(l.Item))
+		add(" `%s`", plain.Inert(plain.Clip(plain.Verb(string(l.Kind)+" show", l.Tier == tiers.GlobalName, l.Slug), 2*nameChars)))
 	} else if l.Doc == "" || isLocal(l.Doc) && l.DocMissing() {
 		line.WriteString(" [missing]")
 	}

@@ -152,13 +152,9 @@ func (c *composer) judgeSignals() {
 		}
 		c.brief.deliveries.record(b.title, hash)
 	}
-	slices.SortStableFunc(c.brief.Verdicts, byPriority(allSignals(c.config)))
-}
-
-func byPriority(signals []*signal) func(a, b Verdict) int {
-	place := map[string]int{}
-	for i, s := range signals {
-		place[s.name] = i
+	signals := allSignals(c.config)
+	place := func(v Verdict) int {
+		return max(0, slices.IndexFunc(signals, func(s *signal) bool { return s.name == v.Signal }))
 	}
-	return func(a, b Verdict) int { return place[a.Signal] - place[b.Signal] }
+	slices.SortStableFunc(c.brief.Verdicts, func(a, b Verdict) int { return place(a) - place(b) })
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,12 +59,6 @@ func prepare(text string) (*query.Query, error) {
 	return query.Prepare(text, query.Options{Name: "query", Prefixes: node.Prefixes()})
 }
 
-// runOptions binds those of the parameters that a query has.
-func runOptions(q *query.Query, parameters query.Bindings) query.RunOptions {
-	maps.DeleteFunc(parameters, func(name string, _ rdf.Term) bool { return !slices.Contains(q.Parameters(), name) })
-	return query.RunOptions{Bindings: parameters, UnionDefaultGraph: true, MemoryLimit: signalMemory}
-}
-
 // listBuiltIn runs a built-in signal's query on one tier. The rest are counted
 // by a second query, and only when there are any.
 func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *graph.Tx) (listing, error) {
@@ -79,10 +72,11 @@ func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *g
 	if err != nil {
 		return listing{}, err
 	}
-	options := runOptions(q, query.Bindings{
+	options := node.RunOptions(query.Bindings{
 		"open": rdf.String(from.open), "project": rdf.String(plain.Valid(from.here.Project)),
 		"folder": rdf.String(plain.Valid(from.here.Folder(from.Tier))), "inWorkspace": rdf.Boolean(from.Name() == tiers.WorkspaceName),
-	})
+	}, q.Parameters())
+	options.MemoryLimit = signalMemory
 	l, seen, rows := newListing(budget), map[rdf.Term]bool{}, 0
 	for row, err := range q.Select(ctx, options, tx) {
 		if err != nil {
@@ -137,8 +131,7 @@ func listOwn(ctx context.Context, s *signal, budget int, now time.Time, txs []*g
 		}
 	}
 	l := newListing(budget)
-	options := runOptions(q, nil)
-	options.Now = now
+	options := query.RunOptions{UnionDefaultGraph: true, MemoryLimit: signalMemory, Now: now}
 	for row, err := range q.Select(ctx, options, txs...) {
 		if err != nil {
 			return listing{}, err

@@ -26,27 +26,13 @@ type source struct {
 	here handoff.Here // as this tier knows it
 	open string       // the IRIs of that project's handoffs that are due, each between spaces
 
-	fingerprints sync.Map // of *sharedFingerprint, by revision and classes
+	fingerprints sync.Map // by revision and classes
 }
 
-// sharedFingerprint is worked out by the first signal to need it.
-type sharedFingerprint struct {
-	mu    sync.Mutex
-	known bool
-	text  string
-}
-
+// fingerprint is worked out by the first signal to need it.
 func (s *source) fingerprint(tx *graph.Tx, classes []string) (string, error) {
-	entry, _ := s.fingerprints.LoadOrStore(fmt.Sprint(tx.Revision(), classes), &sharedFingerprint{})
-	f := entry.(*sharedFingerprint)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	var err error
-	if !f.known {
-		f.text, err = fingerprint.OfClasses(tx, classes...)
-		f.known = err == nil
-	}
-	return f.text, err
+	once, _ := s.fingerprints.LoadOrStore(fmt.Sprint(tx.Revision(), classes), sync.OnceValues(func() (string, error) { return fingerprint.OfClasses(tx, classes...) }))
+	return once.(func() (string, error))()
 }
 
 // stampOf covers the store's files as well as its revision, so that a cache

@@ -1,11 +1,12 @@
 package sessionstart
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -30,34 +31,13 @@ func (e timeoutError) Error() string {
 	return fmt.Sprintf("it was still busy after %s", time.Duration(e).Round(time.Millisecond))
 }
 
-// within runs work on a goroutine of its own and gives it up after limit, even
-// if it is stuck in a system call. A panic there becomes an error.
+// within is [files.Until] for work with a result and a time limit.
 func within[T any](ctx context.Context, limit time.Duration, work func(context.Context) (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, timeoutError(limit))
 	defer cancel()
-	done := make(chan result, 1)
-	go func() {
-		debug.SetPanicOnFault(true) // a mapped file may be cut short under us
-		var r result
-		defer func() {
-			if cause := recover(); cause != nil {
-				r.err = fmt.Errorf("internal error: %v", cause)
-			}
-			done <- r
-		}()
-		r.value, r.err = work(ctx)
-	}()
-	select {
-	case r := <-done:
-		if r.err == nil || ctx.Err() == nil {
-			return r.value, r.err
-		}
-	case <-ctx.Done():
+	var value, none T
+	if err := files.Until(ctx, func() (err error) { value, err = work(ctx); return err }); err != nil {
+		return none, cmp.Or(context.Cause(ctx), err)
 	}
-	var none T
-	return none, context.Cause(ctx)
+	return value, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/host"
 	"github.com/base/base/internal/node/packet"
 	"github.com/base/base/internal/session"
@@ -99,7 +100,7 @@ func (a *App) StartSession(ctx context.Context, p host.Payload, deliver func(tex
 func (a *App) release(ctx context.Context) {
 	limited, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
-	err := Until(limited, a.Tiers.Close)
+	err := files.Until(limited, a.Tiers.Close)
 	a.Log.Debug().Err(err).Msg("closed the tiers")
 }
 
@@ -129,7 +130,7 @@ func (a *App) catchUpSafetyCopy(ctx context.Context) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
-	return Until(limited, func() error { return a.Tiers.Workspace.CatchUpSafetyCopy(ctx) })
+	return files.Until(limited, func() error { return a.Tiers.Workspace.CatchUpSafetyCopy(ctx) })
 }
 
 // FinishStart does what session start had no time for: a first adoption, or a whole safety copy.
@@ -139,17 +140,4 @@ func (a *App) FinishStart(ctx context.Context) error {
 		return err
 	}
 	return a.Tiers.Workspace.CatchUpSafetyCopy(ctx)
-}
-
-// Until waits for work, which may be stuck in a system call, only until ctx
-// ends. After an error, do not touch what work writes to.
-func Until(ctx context.Context, work func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- work() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -50,10 +50,7 @@ func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, 
 	var last rdf.Quad
 	namesLost := false
 	for q, err := range quads {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if !only.IsZero() && q.Graph != only {
@@ -84,31 +81,20 @@ func (a *App) writeSorted(ctx context.Context, w *syntax.Writer, quads quadSeq, 
 	return nil
 }
 
-// sortedUnion yields the quads of all txs in the order of [graph.Tx.Sorted].
+// sortedUnion yields the quads of one or two transactions in the order of [graph.Tx.Sorted].
 func sortedUnion(txs []*graph.Tx) quadSeq {
-	union := txs[0].Sorted()
-	for _, tx := range txs[1:] {
-		union = mergeSorted(union, tx.Sorted())
+	if len(txs) == 1 {
+		return txs[0].Sorted()
 	}
-	return union
-}
-
-func mergeSorted(first, second quadSeq) quadSeq {
 	return func(yield func(rdf.Quad, error) bool) {
-		next, stop := iter.Pull2(second)
+		next, stop := iter.Pull2(txs[1].Sorted())
 		defer stop()
-		var waitingLine, line []byte
 		waiting, waitingErr, more := next()
-		for q, err := range first {
-			for more && err == nil {
-				waitingLine, line = waiting.Append(waitingLine[:0]), q.Append(line[:0])
-				if waitingErr == nil && bytes.Compare(waitingLine, line) > 0 {
-					break
-				}
+		for q, err := range txs[0].Sorted() {
+			for ; more && err == nil && (waitingErr != nil || waiting.String() <= q.String()); waiting, waitingErr, more = next() {
 				if !yield(waiting, waitingErr) {
 					return
 				}
-				waiting, waitingErr, more = next()
 			}
 			if !yield(q, err) {
 				return

@@ -9,6 +9,7 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/app/answer"
+	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/query"
 )
@@ -94,22 +95,22 @@ type Imported struct {
 
 // Import adds what read finds in some files. It reads everything before it takes
 // the store's lock, so that a slow or faulty input holds up no other writer.
-func (a *App) Import(ctx context.Context, files int, read func(*graph.Batch) error) (s Said[Imported], err error) {
+func (a *App) Import(ctx context.Context, fileCount int, read func(*graph.Batch) error) (s Said[Imported], err error) {
 	if a.Store == "" {
 		if _, err := a.Tiers.Writing(a.Global); err != nil {
 			return s, err
 		}
 	}
 	var batch graph.Batch
-	if err := Until(ctx, func() error { return read(&batch) }); err != nil {
+	if err := files.Until(ctx, func() error { return read(&batch) }); err != nil {
 		return s, plain.WithHint(err, strings.TrimSuffix("nothing was imported; "+plain.HintOf(err), "; "))
 	}
-	in := Imported{Files: files, Read: batch.Len()}
+	in := Imported{Files: fileCount, Read: batch.Len()}
 	err = a.update(ctx, func(tx *graph.Tx) error {
 		err := tx.AddBatch(&batch)
 		in.Added, _ = tx.Changes()
 		return err
 	})
 	repeated := either(in.Read > in.Added, fmt.Sprintf(" (%d more repeated or already there)", in.Read-in.Added), "")
-	return said(in, "Imported %s from %s%s", plain.Count(in.Added, "quad"), plain.Count(files, "file"), repeated), err
+	return said(in, "Imported %s from %s%s", plain.Count(in.Added, "quad"), plain.Count(fileCount, "file"), repeated), err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
@@ -139,7 +138,7 @@ func reported(change *handoff.Change, err error) func(word func(*itemChange)) (S
 
 // command applies a verb to an item of the same kind and tier.
 func (c *itemChange) command(verb, slug string) string {
-	return command(node.Ref{Kind: string(c.Value.Kind), Name: slug, Global: c.Value.Tier == tiers.GlobalName}, verb)
+	return plain.Verb(string(c.Value.Kind)+" "+verb, c.Value.Tier == tiers.GlobalName, slug)
 }
 
 func (c *itemChange) sayDone(what string) {

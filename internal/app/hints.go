@@ -38,24 +38,25 @@ func Explain(err error) string {
 
 func nextStep(f *node.Fault) string {
 	kind, name := f.About.Kind, plain.Quote(f.About.Name)
+	command := func(verb string) string { return plain.Verb(kind+" "+verb, f.About.Global, f.About.Name) }
 	switch f.Reason {
 	case node.NoSuch:
 		return "see base " + strings.Replace(kind, "report", "nexus", 1) + " list"
 	case node.ShowInstead:
-		return "see " + command(f.About, "show")
+		return "see " + command("show")
 	case node.SlugTaken:
 		if kind == task.Nodes.Name {
 			return "choose another --slug; see base task list --all"
 		}
 		return "choose another --slug, or leave it out"
 	case node.IsArchived:
-		return "reopen it first: " + command(f.About, "unarchive")
+		return "reopen it first: " + command("unarchive")
 	case node.InBothTiers:
 		return "both tiers hold " + name + ": this is the workspace's, and -g reaches the other"
 	case node.NoDocument:
 		return "write it first, or pass --force to register the path anyway"
 	case node.TextLost:
-		return "put the file back, or " + command(f.About, "archive")
+		return "put the file back, or " + command("archive")
 	case node.NothingToResume:
 		return either(f.About.Name == "", "see base handoff list --all", "name one: base handoff resume SLUG")
 	case node.UnclearRuling:
@@ -100,16 +101,4 @@ func withRemedy(warning error) error {
 		}
 	}
 	return warning
-}
-
-// command returns the command line that applies a verb to an item.
-func command(item node.Ref, verb string) string {
-	words := []string{"base", item.Kind, verb}
-	if item.Global {
-		words = append(words, "-g")
-	}
-	if strings.HasPrefix(item.Name, "-") {
-		words = append(words, "--")
-	}
-	return plain.Command(append(words, item.Name)...)
 }

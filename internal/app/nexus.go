@@ -39,10 +39,6 @@ func (v *ReportVerdict) Error() string {
 // Hint gives the next step after an invalid report.
 func (v *ReportVerdict) Hint() string { return "base nexus template prints a valid report" }
 
-func (a *App) parseReport(r Report) (*schema.Report, error) {
-	return a.reportOf(r, schema.Parse(r.Text))
-}
-
 func (a *App) reportOf(r Report, verdict schema.Verdict) (*schema.Report, error) {
 	name := cmp.Or(r.Name, "report")
 	if verdict.Blocks > 1 {
@@ -59,7 +55,7 @@ func (a *App) ReportTemplate(context.Context, None) (string, error) { return sch
 
 // ValidateReport checks a report.
 func (a *App) ValidateReport(_ context.Context, r Report) (Said[ReportVerdict], error) {
-	_, err := a.parseReport(r)
+	_, err := a.reportOf(r, schema.Parse(r.Text))
 	return said(ReportVerdict{r.Name, true, []schema.Fault{}}, "%s: valid", cmp.Or(r.Name, "report")), err
 }
 
@@ -117,7 +113,7 @@ type Rendering struct {
 func (a *App) RenderReport(ctx context.Context, r Rendering) (markdown string, err error) {
 	var report *schema.Report
 	if r.Report != nil {
-		report, err = a.parseReport(*r.Report)
+		report, err = a.reportOf(*r.Report, schema.Parse(r.Report.Text))
 	} else {
 		report, err = a.reports().Load(ctx, r.Slug)
 	}

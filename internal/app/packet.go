@@ -36,7 +36,7 @@ type WrittenPacket struct {
 // WritePacket leaves a packet for the next session in this checkout.
 func (a *App) WritePacket(ctx context.Context, r NewPacket) (s Said[WrittenPacket], err error) {
 	a.scope().Redact(append(each(r.Next, r.Dont, r.Questions), &r.Item, &r.Summary)...)
-	p, err := a.packets().Write(ctx, packet.Words{Item: r.Item, Summary: r.Summary, Next: r.Next, Dont: r.Dont, Questions: r.Questions})
+	p, err := a.packets().Write(ctx, packet.Words(r))
 	if large, ok := errors.AsType[*packet.TooLargeError](err); ok {
 		return s, plain.WithHint(err, fmt.Sprintf("cut at least %s from %s", plain.Count(large.Over, "byte"), longestParts(large.Words)))
 	} else if err != nil {

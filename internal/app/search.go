@@ -94,30 +94,21 @@ func (a *App) otherWorkspaces() (sets []*tiers.Set) {
 }
 
 func (a *App) commandFor(hit search.Hit) string {
-	words := []string{"base"}
+	place := ""
 	if hit.Tier == tiers.GlobalName {
-		words = append(words, "-g")
+		place = "-g "
 	} else if a.Tiers.Workspace == nil || hit.Root != a.Tiers.Workspace.Root() {
-		words = append(words, "-C", hit.Root)
+		place = "-C " + plain.Quote(hit.Root) + " "
 	}
-	slug := []string{hit.Slug}
-	if strings.HasPrefix(hit.Slug, "-") {
-		slug = []string{"--", hit.Slug}
-	}
-	switch kind := string(hit.Kind); hit.Kind {
+	switch hit.Kind {
 	case search.Handoff, search.Fork:
-		words = slices.Concat(words, []string{kind, "show"}, slug)
+		return plain.Verb(place+string(hit.Kind)+" show", false, hit.Slug)
 	case search.Revision:
-		words = slices.Concat(words, []string{string(hit.RevisionOf), "history"}, slug)
+		return plain.Verb(place+string(hit.RevisionOf)+" history", false, hit.Slug)
 	case search.Report:
-		words = slices.Concat(words, []string{"nexus", "render"}, slug)
-	case search.Ruling:
-		if hit.Status != "active" {
-			return "" // no command lists a withdrawn one
-		}
-		words = append(words, "handoff", "rulings", "--search", strings.TrimSuffix(plain.Clip(hit.Title, 40), "…"))
-	default:
-		words = append(words, kind, "list", "--all")
+		return plain.Verb(place+"nexus render", false, hit.Slug)
+	case search.Ruling: // no command lists a withdrawn one
+		return either(hit.Status != "active", "", "base "+place+"handoff rulings --search "+plain.Quote(strings.TrimSuffix(plain.Clip(hit.Title, 40), "…")))
 	}
-	return plain.Command(words...)
+	return plain.Verb(place+string(hit.Kind)+" list --all", false)
 }

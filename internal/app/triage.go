@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/base/base/internal/text/plain"
@@ -99,26 +97,10 @@ func finishSweep[T any](s *Said[Several[T]], a *App, r Archiving, kind string, s
 	if left > 0 {
 		s.say("The %s tier has %d more: add -g for those.", tiers.GlobalName, left)
 	}
-	if !r.DryRun {
-		s.Value.Undo = undoArchive(kind, a.Global, slugs)
-		if len(slugs) > 0 {
-			s.say("undo: %s", s.Value.Undo)
-		}
+	if !r.DryRun && len(slugs) > 0 {
+		s.Value.Undo = plain.Verb(kind+" unarchive", a.Global, slugs...)
+		s.say("undo: %s", s.Value.Undo)
 	}
-}
-
-func undoArchive(kind string, global bool, slugs []string) string {
-	if len(slugs) == 0 {
-		return ""
-	}
-	words := []string{"base", kind, "unarchive"}
-	if global {
-		words = append(words, "-g")
-	}
-	if slices.ContainsFunc(slugs, func(slug string) bool { return strings.HasPrefix(slug, "-") }) {
-		words = append(words, "--")
-	}
-	return plain.Command(append(words, slugs...)...)
 }
 
 // isNewer reports whether a cutoff leaves out an item of some time.

@@ -61,9 +61,7 @@ func (cmd *command) flag(name string) cli.Flag {
 func (cmd *command) flagWords() []string {
 	words := []string{"--help"}
 	for _, f := range append(cmd.listedCommonFlags(), cmd.flags...) {
-		if isVisible(f) {
-			words = append(words, dashed(f.Names()[0]))
-		}
+		words = append(words, dashed(f.Names()[0]))
 	}
 	return words
 }
@@ -83,9 +81,4 @@ func takesValue(f cli.Flag) bool {
 func repeats(f cli.Flag) bool {
 	slice, ok := f.(cli.DocGenerationSliceFlag)
 	return ok && slice.IsSliceFlag()
-}
-
-func isVisible(f cli.Flag) bool {
-	visible, ok := f.(cli.VisibleFlag)
-	return !ok || visible.IsVisible()
 }

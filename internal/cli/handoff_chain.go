@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -111,7 +110,13 @@ func printRulings(c *call, rulings []handoff.Ruling) error {
 	}
 	switch {
 	case c.Bool("jsonl"):
-		return printJSONLines(c, rulings)
+		for _, ruling := range rulings {
+			line, err := app.JSON(ruling, nil)
+			if err != nil {
+				return err
+			}
+			c.printf("%s\n", line)
+		}
 	case c.json:
 		return c.printJSON(texts)
 	case len(texts) == 0 && c.String("search") != "":
@@ -122,17 +127,6 @@ func printRulings(c *call, rulings []handoff.Ruling) error {
 		c.say("settled rulings (%d):", len(texts))
 		for i, ruling := range rulings {
 			c.say("  - %s (%s)", plain.Line(texts[i]), plain.Date(ruling.Booked))
-		}
-	}
-	return nil
-}
-
-func printJSONLines(c *call, rulings []handoff.Ruling) error {
-	encoder := json.NewEncoder(c.out)
-	encoder.SetEscapeHTML(false)
-	for _, ruling := range rulings {
-		if err := encoder.Encode(ruling); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -79,7 +79,7 @@ func section(heading, body string) string {
 func flagRows(list []cli.Flag) [][]string {
 	var rows [][]string
 	for _, f := range list {
-		if described, ok := f.(cli.DocGenerationFlag); ok && isVisible(f) {
+		if described, ok := f.(cli.DocGenerationFlag); ok {
 			rows = append(rows, flagRow(described))
 		}
 	}

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 	"os"
 
 	"github.com/base/base/internal/app"
@@ -110,11 +110,4 @@ func (c *call) runHook(line *commandLine, fault error) error {
 
 // catchingPanic makes a panic an error. Left alone it would exit 2, which a host
 // takes for a verdict.
-func catchingPanic(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	return work()
-}
+func catchingPanic(work func() error) error { return files.Until(context.Background(), work) }

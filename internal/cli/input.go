@@ -18,7 +18,7 @@ func (c *call) readInput(path string, limit int64) ([]byte, error) {
 		}
 	}
 	var data []byte
-	err := c.interruptibly(func() error {
+	err := files.Until(c.ctx, func() error {
 		return c.withInput(path, func(r io.Reader) (err error) {
 			data, err = files.ReadAll(r, inputName(path), limit)
 			return err

@@ -6,12 +6,8 @@ import (
 	"io"
 	"syscall"
 
-	"github.com/base/base/internal/app"
+	"github.com/base/base/internal/files"
 )
-
-// interruptibly waits for work, which may be blocked on a pipe or a terminal,
-// only until Ctrl-C. After an error, do not touch what work writes to.
-func (c *call) interruptibly(work func() error) error { return app.Until(c.ctx, work) }
 
 // stream runs write on stdout, for output of any length. A reader that stalls
 // is waited for only until ctx ends, and one that leaves, as head does, has all
@@ -34,7 +30,7 @@ func (w contextWriter) Write(p []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
-	err := app.Until(w.ctx, func() error {
+	err := files.Until(w.ctx, func() error {
 		_, err := w.out.Write(p)
 		return err
 	})

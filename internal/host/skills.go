@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/base/base/internal/files"
+	"github.com/base/base/internal/text/textfile"
 )
 
 //go:embed skills/*.md
@@ -44,16 +45,13 @@ func (p *Plan) skills() ([]skill, error) {
 		}
 		path := filepath.Join(p.folder, "skills", strings.TrimSuffix(entry.Name(), ".md"), "SKILL.md")
 		data, err := files.Read(path, maxSettings)
-		s := skill{path: path, want: seal(unixLines(text)), have: unixLines(data), exists: !errors.Is(err, fs.ErrNotExist)}
+		s := skill{path: path, want: seal(textfile.WithLF(string(text))), have: textfile.WithLF(string(data)), exists: !errors.Is(err, fs.ErrNotExist)}
 		body, _, _ := strings.Cut(s.have, sealPrefix)
 		s.ours = seal(body) == s.have
 		skills = append(skills, s)
 	}
 	return skills, nil
 }
-
-// unixLines undoes what git does to a text file on Windows.
-func unixLines(text []byte) string { return strings.ReplaceAll(string(text), "\r\n", "\n") }
 
 func (p *Plan) addSkills() error {
 	skills, err := p.skills()

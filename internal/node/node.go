@@ -7,31 +7,15 @@
 package node
 
 import (
-	"time"
-
 	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
 )
 
-// Row is one solution. Its readers give a zero value for a variable that is
-// unbound or cannot be read.
+// Row is one solution.
 type Row struct{ query.Solution }
 
-// Text returns a variable's lexical form or IRI.
-func (r Row) Text(variable string) string {
-	return r.Get(variable).Value()
-}
-
-// Time returns a variable as [ops.ParseTime] reads it.
-func (r Row) Time(variable string) time.Time {
-	t, _ := ops.ParseTime(r.Text(variable))
-	return t
-}
-
-// Int returns a variable as a whole number.
-func (r Row) Int(variable string) int {
-	return ops.WholeNumber(r.Text(variable))
-}
+// Text returns a variable's lexical form or IRI, or "" if it is unbound.
+func (r Row) Text(variable string) string { return r.Get(variable).Value() }
 
 // Node is what [Statements.Nodes] reads.
 type Node = ops.Node

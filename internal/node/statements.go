@@ -28,7 +28,7 @@ func (s *Statements) Update(ctx context.Context, name string, bindings query.Bin
 	if err != nil {
 		return err
 	}
-	return update.Run(ctx, runOptions(bindings, update.Parameters()), tx)
+	return update.Run(ctx, RunOptions(bindings, update.Parameters()), tx)
 }
 
 // Select runs the SELECT query in the named file.
@@ -64,7 +64,7 @@ func (s *Statements) each(ctx context.Context, name string, bindings query.Bindi
 	if err != nil {
 		return err
 	}
-	for solution, err := range q.Select(ctx, runOptions(bindings, q.Parameters()), txs...) {
+	for solution, err := range q.Select(ctx, RunOptions(bindings, q.Parameters()), txs...) {
 		if err != nil {
 			return err
 		}
@@ -73,9 +73,9 @@ func (s *Statements) each(ctx context.Context, name string, bindings query.Bindi
 	return nil
 }
 
-// runOptions passes on the bindings that a statement uses, since several may
+// RunOptions passes on the bindings that a statement uses, since several may
 // share one set, and leaves out each [Optional] that is empty.
-func runOptions(bindings query.Bindings, parameters []string) query.RunOptions {
+func RunOptions(bindings query.Bindings, parameters []string) query.RunOptions {
 	used := query.Bindings{}
 	for _, name := range parameters {
 		if term := bindings[name]; !term.IsZero() {

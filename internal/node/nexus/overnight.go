@@ -1,7 +1,6 @@
 package nexus
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,15 +47,9 @@ func (s Service) Overnight(ctx context.Context, since time.Time) (*Overnight, er
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(o.Questions, func(a, b OpenQuestion) int { return cmp.Compare(urgency(b), urgency(a)) })
+	urgency := map[bool]int{true: 1}
+	slices.SortStableFunc(o.Questions, func(a, b OpenQuestion) int { return urgency[b.Blocks] - urgency[a.Blocks] })
 	return o, nil
-}
-
-func urgency(q OpenQuestion) int {
-	if q.Blocks {
-		return 1
-	}
-	return 0
 }
 
 func (o *Overnight) gather(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, since time.Time) error {

@@ -107,7 +107,9 @@ func (a *Adder) create(ctx context.Context, d Draft) (rdf.Term, error) {
 		if err != nil {
 			return iri, err
 		}
-		a.last = rows[0].Int("number")
+		if last, err := strconv.Atoi(rows[0].Text("number")); err == nil {
+			a.last = last
+		}
 	}
 	a.last++
 	b := query.Bindings{

@@ -91,13 +91,7 @@ func (l *Ledger) With(status Status) []Task {
 
 // CountOpen returns how many tasks still need work.
 func (l *Ledger) CountOpen() int {
-	count := 0
-	for _, t := range l.Tasks {
-		if t.Status.Open() {
-			count++
-		}
-	}
-	return count
+	return len(slices.DeleteFunc(slices.Clone(l.Tasks), func(t Task) bool { return !t.Status.Open() }))
 }
 
 // Revision is a digest of what the ledger says. It leaves out times, and so is

@@ -12,6 +12,7 @@ import (
 	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/ops"
 	"github.com/base/base/query"
 )
 
@@ -132,7 +133,7 @@ func (s Service) handOff(ctx context.Context, lock *Lock) error {
 		err := tier.View(ctx, func(tx *graph.Tx) error {
 			rows, err := statements.Select(ctx, "departure.rq", query.Bindings{"agent": rdf.String(lock.Agent), "session": rdf.String(lock.Session)}, tx)
 			for _, row := range rows {
-				if at := row.Time("at"); at.After(latest) && !at.After(s.Now()) {
+				if at, _ := ops.ParseTime(row.Text("at")); at.After(latest) && !at.After(s.Now()) {
 					latest, lock.Status, lock.Handoff = at, Released, node.Slug("handoff", row.Get("handoff"))
 				}
 			}

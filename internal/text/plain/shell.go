@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,6 +15,17 @@ func Command(words ...string) string {
 		quoted[i] = Quote(word)
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Verb writes the command that applies a verb, such as "fork show", to some items.
+func Verb(verb string, global bool, slugs ...string) string {
+	if global {
+		verb += " -g"
+	}
+	if slices.ContainsFunc(slugs, func(slug string) bool { return strings.HasPrefix(slug, "-") }) {
+		verb += " --"
+	}
+	return strings.TrimSpace("base " + verb + " " + Command(slugs...))
 }
 
 // Quote writes one shell word, on one line, in quotes only where it needs them.

@@ -112,9 +112,6 @@ func Clean(data []byte) (string, error) {
 
 // WithLF turns each CRLF and lone CR into "\n".
 func WithLF(text string) string {
-	if strings.IndexByte(text, '\r') < 0 {
-		return text
-	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 

@@ -64,12 +64,9 @@ func (n Node) Has(name, text string) bool {
 }
 
 // Int returns [Node.Text] as a whole number, or 0.
-func (n Node) Int(name string) int { return WholeNumber(n.Text(name)) }
-
-// WholeNumber reads an integer, or gives 0.
-func WholeNumber(text string) int {
-	if n, err := strconv.Atoi(text); err == nil {
-		return n
+func (n Node) Int(name string) int {
+	if number, err := strconv.Atoi(n.Text(name)); err == nil {
+		return number
 	}
 	return 0
 }
