@@ -68,8 +68,17 @@ func NCNameSuffix(s string) string {
 	return strings.TrimLeftFunc(s[len(before):], func(r rune) bool { return !isNCNameStart(r) })
 }
 
+// skipPlain moves past ASCII letters and digits, which any name may go on with.
+func (l *Lexer) skipPlain(i int) int {
+	for window := l.window; i < len(window) && (isLetter(window[i]) || isDigit(window[i])); {
+		i++
+	}
+	return i
+}
+
 // skipName moves past name characters and the dots between them.
 func (l *Lexer) skipName(i int) (end int) {
+	i = l.skipPlain(i)
 	for end = i; ; {
 		r, size := l.runeAt(i)
 		i += size
@@ -97,7 +106,7 @@ func (l *Lexer) scanVariable(start int) (Token, int, *fault) {
 		return l.scanPunctuation(start)
 	}
 	for isNameChar(r) && r != '-' {
-		end += size
+		end = l.skipPlain(end + size)
 		r, size = l.runeAt(end)
 	}
 	return Token{Kind: Variable, Text: l.window[start+1 : end]}, end, nil
@@ -117,7 +126,7 @@ func (l *Lexer) scanName(start int) (Token, int, *fault) {
 			l.wordEnd = l.dropped + colon
 		}
 	}
-	end := start
+	end := l.skipPlain(start)
 	for r, size := l.runeAt(end); isNameStart(r); r, size = l.runeAt(end) {
 		end += size
 	}
@@ -125,8 +134,8 @@ func (l *Lexer) scanName(start int) (Token, int, *fault) {
 }
 
 func (l *Lexer) scanLocalName(prefix string, start int) (Token, int, *fault) {
-	end := start
-	for i := start; ; {
+	end := l.skipPlain(start)
+	for i := end; ; {
 		r, size := l.runeAt(i)
 		switch {
 		case r == '%':

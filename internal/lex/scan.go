@@ -85,6 +85,9 @@ func (l *Lexer) scanPunctuation(i int) (Token, int, *fault) {
 func (l *Lexer) scanIRI(start int) (Token, int, *fault) {
 	escaped := false
 	i := start + 1
+	for window := l.window; i < len(window) && inIRI[window[i]]; {
+		i++
+	}
 	for ; ; i++ {
 		if c := l.byteAt(i); c == '\\' && l.byteAt(i+1)|0x20 == 'u' {
 			escaped = true

@@ -30,6 +30,7 @@ func (m *machine) argument(a plan.Aggregate) *argument {
 	return &argument{slot: -1, compute: m.compile(a.Argument)}
 }
 
+// value is for an argument that is not a slot.
 func (a *argument) value(m *machine) expr.Value {
 	switch {
 	case a.computed:
@@ -37,8 +38,6 @@ func (a *argument) value(m *machine) expr.Value {
 	case a.compute != nil:
 		m.serial++
 		return a.compute(m)
-	case a.slot >= 0:
-		return m.Value(a.slot)
 	}
 	return expr.Value{}
 }
@@ -74,7 +73,11 @@ func (a *accumulators) addGroup() {
 func (a *accumulators) add(group int) {
 	accumulator := a.groups[group]
 	before := accumulator.Size()
-	accumulator.Add(a.argument.value(a.machine))
+	if slot := a.argument.slot; slot >= 0 {
+		accumulator.Add(a.Value(slot))
+	} else {
+		accumulator.Add(a.argument.value(a.machine))
+	}
 	a.charge(accumulator.Size() - before)
 }
 

@@ -80,7 +80,7 @@ func (s *sum) Result() Value {
 	return s.scope.bounded(s.total)
 }
 
-func (s *sum) Size() int { return fromNumber(s.total).Size() }
+func (s *sum) Size() int { return valueSize + bigSize(s.total.Big) }
 
 // extreme is MIN and MAX: the first or the last value in the order of ORDER BY,
 // in which an error comes first.

@@ -231,10 +231,13 @@ func (v Value) Int() (n int64, ok bool) {
 }
 
 // Size returns about how many bytes v holds.
-func (v Value) Size() int {
-	size := 64 + len(v.term.Value())
-	if v.big != nil {
-		size += 32 + v.big.BitLen()/8
+func (v *Value) Size() int { return valueSize + len(v.term.Value()) + bigSize(v.big) }
+
+const valueSize = 64
+
+func bigSize(n *big.Int) int {
+	if n == nil {
+		return 0
 	}
-	return size
+	return 32 + n.BitLen()/8
 }
