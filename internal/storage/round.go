@@ -20,7 +20,8 @@ var errAbandoned = errors.New("the commit that this update had joined was abando
 // trace. The first leads: it lets those who are waiting run, and then commits.
 //
 // No update waits long for a later one, which might be waiting for it. One that
-// is still running at the commit keeps the lock, and leads the next round.
+// is still running at the commit keeps the lock, and commits alone: other
+// processes then get their turn.
 type round struct {
 	lock   *sharedLock
 	staged version // what the members have written, with draft as its pages
@@ -47,7 +48,8 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) (err error) 
 		}
 	}
 	draft, after, err := t.base.run(ctx, change)
-	if r := t.round; r != nil {
+	r := t.round
+	if r != nil {
 		joined := t.leaveRound(draft, after)
 		// Even a refusal may rest on what the others wrote, so it waits to see that stored.
 		if <-r.done; joined || draft == nil || r.err != nil {
@@ -60,7 +62,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) (err error) 
 	if draft == nil {
 		return err
 	}
-	return t.lead(ctx, draft, after)
+	return t.lead(ctx, draft, after, r != nil)
 }
 
 // run returns what change makes of a version, or no draft if there is nothing to commit.
@@ -122,7 +124,7 @@ func (t *turn) rebase(draft *pages.Draft) error {
 	return errors.Join(draft.Rebase(committed.pages), staged.files.release())
 }
 
-func (t *turn) lead(ctx context.Context, draft *pages.Draft, after state) error {
+func (t *turn) lead(ctx context.Context, draft *pages.Draft, after state, alone bool) error {
 	s := t.store
 	r := &round{lock: t.lock, staged: *t.base, draft: draft, members: 1, done: make(chan struct{}), err: errAbandoned}
 	r.staged.pages, r.staged.state = draft, after
@@ -136,8 +138,10 @@ func (t *turn) lead(ctx context.Context, draft *pages.Draft, after state) error 
 		close(r.done)
 	}()
 
-	t.pass()
-	t.held, _ = await(context.WithoutCancel(ctx), s.turn, patience) // behind those who were waiting
+	if !alone {
+		t.pass()
+		t.held, _ = await(context.WithoutCancel(ctx), s.turn, patience) // behind those who were waiting
+	}
 
 	s.mutex.Lock()
 	r.sealed = true

@@ -147,3 +147,24 @@ func TestRounds_LoseNothingBesideOtherWritersAndCompaction(t *testing.T) {
 		t.Error("an update was lost")
 	}
 }
+
+func TestSlowUpdates_LetGoOfTheLockBetweenThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, locks := InMemory(), 0
+		store.backend = countingLocks{store.backend, &locks}
+		slow := func(tx *Tx) error { time.Sleep(time.Second); return adding(t, tx.Len(), tx.Len()+1)(tx) }
+		if must(t, errors.Join(together(t.Context(), store, slow, slow, slow, slow, slow, slow)...)); locks != 3 {
+			t.Errorf("six slow updates took the lock %d times", locks)
+		}
+	})
+}
+
+type countingLocks struct {
+	backend
+	count *int
+}
+
+func (c countingLocks) lock(ctx context.Context, start time.Time, timeout time.Duration) (writer, error) {
+	*c.count++
+	return c.backend.lock(ctx, start, timeout)
+}

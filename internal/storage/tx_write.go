@@ -84,6 +84,9 @@ func (tx *Tx) edit(kind pageKind, keys sortedKeys, remove bool) {
 
 // settle puts everything that tx holds back into pages.
 func (tx *Tx) settle() {
+	if tx.editor == nil {
+		return
+	}
 	tx.flush()
 	tx.writeNewTerms()
 }

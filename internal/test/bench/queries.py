@@ -22,7 +22,7 @@ except ImportError:
     ox = None
 
 QUADS = 1_000_000
-ROUNDS = 5
+ROUNDS = 3
 
 
 def timed(work: Callable[[], object]) -> Cost:
