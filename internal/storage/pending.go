@@ -14,6 +14,7 @@ const shortRun = 256
 // block once. A tree catches up only when a read of it might see one of them.
 type pending struct {
 	writes []write
+	sorted []write // room to sort them in
 	trees  [kindGraphs + 1]backlog
 }
 
@@ -41,6 +42,9 @@ func (tx *Tx) queue(spog Key, deletion int) {
 		tx.flush()
 	}
 	if tx.mayWrite() {
+		if writes := tx.pending.writes; len(writes) == cap(writes) {
+			tx.pending.writes = slices.Grow(writes, len(writes)) // append would copy a long run more often
+		}
 		tx.pending.writes = append(tx.pending.writes, write{spog, 2*len(tx.pending.writes) + deletion})
 	}
 }
@@ -96,13 +100,18 @@ func (tx *Tx) catchUp(kind pageKind) {
 		tx.edit(kindGraphs, sortKeys(names), false)
 		return
 	}
-	o, sorted := Order(kind), make([]write, len(writes))
+	tx.pending.sorted = slices.Grow(tx.pending.sorted[:0], len(writes))
+	o, sorted := Order(kind), tx.pending.sorted[:len(writes)]
 	for i, w := range writes {
 		sorted[i] = write{o.Key(w.key), w.place}
 	}
 	slices.SortFunc(sorted, func(a, b write) int {
-		if order := comparePrefix(&a.key, &b.key, len(a.key)); order != 0 {
-			return order
+		for i := range len(a.key) {
+			if a.key[i] < b.key[i] {
+				return -1
+			} else if a.key[i] > b.key[i] {
+				return 1
+			}
 		}
 		return cmp.Compare(a.place, b.place)
 	})
