@@ -37,6 +37,7 @@ func TestPlansTouchFewRows(t *testing.T) {
 			{"the rarest pattern goes first", `?s a :Item ; :next ?o ; :name "item 5"`, 1},
 			{"a join moves ahead of an optional", `?s a :Item OPTIONAL { ?s :next ?o } ?s :name "item 5"`, 1},
 			{"a filter's terms enter the index", `?s :name ?name FILTER(?name IN ("item 1", "item 2"))`, 2},
+			{"a few predicates match many quads", `?s a :Loop ; ?p ?o FILTER(?p IN (:name, :next, :id))`, 200},
 			{"an equality joins", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(?x = ?y)`, 51},
 			{"so does one of numbers, however spelled", `?a :id ?x . ?b :ref ?y FILTER(?x = ?y)`, 9000},
 			{"so does sameTerm", `?a a :Loop ; :name ?x . ?b :name ?y FILTER(sameTerm(?x, ?y))`, 51},

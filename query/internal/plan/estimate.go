@@ -11,6 +11,8 @@ const (
 	minRows, maxRows = 1e-9, 1e18
 	minusSelectivity = 0.5
 	partSelectivity  = 0.5 // of a constant inside a triple term
+	// usualPredicates guesses how many a store has: few, however large it is.
+	usualPredicates = 32
 	// closureGrowth guesses how many nodes a closure reaches for each step.
 	closureGrowth = 8
 	// equateRows stands for the number of all terms, each of which equals itself.
@@ -189,6 +191,8 @@ func (p *planner) scanSpread(s *Scan, slot int, rows float64) float64 {
 		return rows
 	case rows >= sampledRows && p.sampling && p.slots[slot].Writers > 1:
 		return rows / p.Dataset.FanOut(pattern, position)
+	case position == dataset.Predicate:
+		return min(rows/4, usualPredicates)
 	case position == dataset.Subject && constants == 1:
 		return rows
 	}
