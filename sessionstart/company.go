@@ -82,7 +82,7 @@ func (c *composer) trail(ctx context.Context, records []*session.Record) []strin
 	}
 	var since handoff.Origin
 	if c.own != nil {
-		since = handoff.Origin{At: c.own.CreatedAt, Position: git.Position{Branch: c.own.Branch, Head: c.own.Head}, Anywhere: c.own.Tier == tiers.GlobalName}
+		since = handoff.Origin{At: c.own.CreatedAt, Position: git.Position{Branch: c.own.Branch, Head: c.own.Head}, Anywhere: c.own.Tier == tiers.GlobalName, Received: c.own.Received}
 	}
 	last := handoff.LastSession(c.set, records, since.At, self)
 	if c.own == nil && (last == nil || last.Ending != session.Died) || last == nil && !since.HasMoved(ctx, c.set) {
@@ -105,9 +105,12 @@ func (c *composer) trail(ctx context.Context, records []*session.Record) []strin
 	if drift.BranchChanged {
 		lines = append(lines, fmt.Sprintf("the branch has changed from %s to %s", drift.BranchThen, drift.Branch))
 	}
+	if drift.MissingCommit != "" {
+		lines = append(lines, "this clone lacks the commit that it was written at, "+excerpt(drift.MissingCommit, 64)+": fetch it, or push it from the other machine")
+	}
 	if drift.CommitsSince > 0 {
 		lines = append(lines, plain.Count(drift.CommitsSince, "commit")+": "+someOf(drift.Commits, drift.CommitsSince, commits, "; "))
-	} else if since.HasMoved(ctx, c.set) {
+	} else if drift.MissingCommit == "" && since.HasMoved(ctx, c.set) {
 		lines = append(lines, "the head has moved, but gained no commit")
 	}
 	if drift.UncommittedCount > 0 {

@@ -86,7 +86,11 @@ func (l *loop) detail(set *tiers.Set, now time.Time) string {
 		if !l.ResurfaceAt.IsZero() {
 			due = plain.Age(l.ResurfaceAt, now) + " ago"
 		}
-		return fmt.Sprintf("%s (%s, due %s, %s)", l.name(), typed(l.Slug), due, l.Tier)
+		about := typed(l.Slug)
+		if l.Teammate != "" {
+			about += ", author " + excerpt(l.Teammate, titleChars)
+		}
+		return fmt.Sprintf("%s (%s, due %s, %s)", l.name(), about, due, l.Tier)
 	}
 	var line strings.Builder
 	add := func(format, value string) {

@@ -65,7 +65,9 @@ func (a *App) Forget(ctx context.Context, r Forgetting) (s Said[Forgotten], err 
 		}
 		if settings, _ := tier.Link().Settings(); settings != nil {
 			s.say("The next sync removes it from the history of %s, and each other machine removes it when that one syncs.", settings.Shown())
-			unreached = append(unreached, "the remote's unreferenced objects, until its host or `git gc --prune=now` there collects them, and any mirror of it")
+			unreached = append(unreached, "the remote's unreferenced objects, until its host or `git gc --prune=now` there collects them, and any mirror of it or earlier remote")
+		} else if files.IsDir(tier.Link().Dir) {
+			unreached = append(unreached, "any remote that the "+tier.Name()+" tier has synced with, and the other machines, until `"+tier.SyncCommand()+" --to REMOTE` is run again")
 		}
 	}
 	s.Value.Deleted = append([]string{}, a.deleted...)
@@ -141,7 +143,7 @@ func (a *App) named(tier *tiers.Tier, items []ops.Node, ref string) (hits []ops.
 		func(n ops.Node) bool { return n.IsA("Handoff") && (handoff.Item{Slug: n.Slug()}).ShortSlug() == ref },
 		func(n ops.Node) bool { return n.IsA("Handoff") && tier.Absolute(n.Text("handoffDoc")) == path },
 		func(n ops.Node) bool {
-			return n.IsA("Task") && n.Text("stepNumber") == ref || n.IsA("Packet") && ref == "packet"
+			return n.IsA("Task") && n.Text("stepNumber") == ref || (n.IsA("Packet") || n.IsA("Plan")) && ref == item.KindName(n)
 		},
 		func(n ops.Node) bool { return ruling(n) == words },
 		// One word is more likely a mistyped slug.

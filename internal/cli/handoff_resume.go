@@ -102,6 +102,9 @@ func printResumeHeader(c *call, r *handoff.Resumption) {
 	} else {
 		c.say("branch: %s", r.Drift.Branch)
 	}
+	if r.Drift.MissingCommit != "" {
+		c.say("missing commit: it was written at %s; fetch that, or push it from the other machine", r.Drift.MissingCommit)
+	}
 	c.say("commits since: %d", r.Drift.CommitsSince)
 	for _, commit := range r.Drift.Commits {
 		c.say("  %s", plain.Line(commit))

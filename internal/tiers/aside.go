@@ -55,7 +55,7 @@ func (t *Tier) ignoredFolder(name string) (string, error) {
 func (t *Tier) SetAsideFiles(name string) (paths []string) {
 	folders, _ := os.ReadDir(filepath.Join(t.Dir(), asideFolder))
 	for _, folder := range folders {
-		if path := filepath.Join(t.Dir(), asideFolder, folder.Name(), name); files.IsRegular(path) {
+		if path := filepath.Join(t.Dir(), asideFolder, folder.Name(), name); folder.IsDir() && files.IsRegular(path) {
 			paths = append(paths, path)
 		}
 	}

@@ -141,8 +141,8 @@ func (t *Tier) Restore(ctx context.Context, file io.Reader, force bool) (Replace
 		for i, c := range aside {
 			saved[i], _ = c.Items(ctx) // it only feeds a reminder
 		}
-		settling := t.Settling(ctx)
-		_ = t.merge(ctx, func(tx *graph.Tx) error { return cmp.Or(left.merge(tx, saved, settling), errOnlyLooking) })
+		source := t.savedSource(ctx)
+		_ = t.merge(ctx, func(tx *graph.Tx) error { _, err := left.merge(tx, saved, source); return cmp.Or(err, errOnlyLooking) })
 		r.Loops, r.Others = append(r.Loops, left.Restored...), left.Others
 	}
 	return r, nil

@@ -139,7 +139,7 @@ func (t *Tier) scrub(ctx context.Context) error {
 func (t *Tier) scrubSafetyCopies(ctx context.Context, removals item.Removals) error {
 	return each(slices.Concat(t.keeper().Lost(), t.keeper().Aside()), func(c safety.Copy) error {
 		nodes, _ := c.Items(ctx) // what is damaged goes too
-		return c.Reduce(merge.Remaining(nodes, merge.Removing(nodes, removals)))
+		return c.Reduce(nodes, merge.Remaining(nodes, merge.Removing(nodes, removals)))
 	})
 }
 

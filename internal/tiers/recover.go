@@ -11,11 +11,9 @@ import (
 	"slices"
 
 	"github.com/base/base/graph"
-	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/secret"
-	"github.com/base/base/internal/tiers/adopt"
 	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/internal/tiers/merge"
 	"github.com/base/base/internal/tiers/ops"
@@ -77,17 +75,21 @@ func (t *Tier) recoverFrom(ctx context.Context, copies []safety.Copy) (Recovery,
 			}
 		}
 	}
-	settling := t.Settling(ctx)
+	source, told := t.savedSource(ctx), []merge.Conflict(nil)
 	err := t.clearingTheWay(func() error {
 		if err := t.prepare(ctx); err != nil {
 			return err
 		}
-		return t.merge(ctx, func(tx *graph.Tx) error {
-			return cmp.Or(r.merge(tx, saved, settling), r.countUnsaved(tx, copies, saved))
+		return t.merge(ctx, func(tx *graph.Tx) (err error) {
+			told, err = r.merge(tx, saved, source)
+			return cmp.Or(err, r.countUnsaved(tx, copies, saved))
 		})
 	})
 	if err != nil {
 		return Recovery{}, err
+	}
+	for _, conflict := range told {
+		t.set.Notice("%s", conflict)
 	}
 	retire := safety.Copy.Remove
 	if err := errors.Join(problems...); err != nil {
@@ -104,54 +106,11 @@ func (t *Tier) isCurrent(c safety.Copy) bool {
 	return slices.ContainsFunc(t.keeper().Current(), func(current safety.Copy) bool { return current.Dir == c.Dir })
 }
 
-// merge takes in each copy. Work done since the loss stays: if it took a lost
-// item's slug for something else, the lost one gets a suffix.
-func (r *Recovery) merge(tx *graph.Tx, saved [][]ops.Node, settling item.Settling) error {
-	untouched, err := adopt.Untouched(tx)
-	if err != nil {
-		return err
-	}
-	replaces := func(ours, saved ops.Node) bool {
-		stale, _ := item.Change{Before: ours, After: saved}.Difference()
-		// A graph.nq that outlived the store is adopted again, which is not new work.
-		adopted := untouched(ours) && ops.Caseless(item.Project(ours)) == ops.Caseless(item.Project(saved)) &&
-			(saved.Text(item.VersionsProperty) != "" || !saved.Latest("updatedAt").Before(ours.Latest("updatedAt")))
-		return adopted || len(stale) == 0 // or a repair has left part of it
-	}
-	restored := map[rdf.Term]ops.Node{}
-	for _, nodes := range saved {
-		report, err := merge.Into(tx, merge.Source{Nodes: nodes, Suffix: "-restored", Replaces: replaces, Settling: settling})
-		if err != nil {
-			return err
-		}
-		for _, c := range report.Changes {
-			if item.Is(c.After) && !item.IsRemoval(c.After.IRI) && !item.SameContent(c.Before, c.After) {
-				restored[c.After.IRI] = c.After
-			}
-		}
-		r.Archived = append(r.Archived, item.Slugs(report.Settled)...)
-	}
-	for _, n := range restored {
-		if item.IsOpen(n) {
-			r.Restored = append(r.Restored, n.Slug())
-		}
-	}
-	slices.Sort(r.Restored)
-	r.Others = len(restored) - len(r.Restored)
-	return nil
-}
-
 func (r *Recovery) countUnsaved(tx *graph.Tx, copies []safety.Copy, saved [][]ops.Node) error {
-	outside := func(quads int, items []ops.Node) int {
-		for _, n := range items {
-			quads -= len(n.Quads)
-		}
-		return quads
-	}
 	items, err := item.All(tx)
 	_, quads := item.Census(tx)
 	for i, c := range copies {
-		r.Unsaved = max(r.Unsaved, outside(c.Quads(), saved[i])-outside(quads, items))
+		r.Unsaved = max(r.Unsaved, c.Quads()-item.Quads(saved[i])-(quads-item.Quads(items)))
 	}
 	return err
 }

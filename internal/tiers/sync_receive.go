@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/base/base/graph"
+	"github.com/base/base/graph/rdf"
 	"github.com/base/base/internal/storage/pages"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/text/secret"
@@ -98,22 +99,33 @@ func (x *exchange) mergeAndCompare(tx *graph.Tx, r *round, nodes []ops.Node, sin
 		n, fault := item.Read(tx, iri)
 		ours, err = append(ours, n), cmp.Or(err, fault)
 	}
+	err = cmp.Or(err, signOwn(tx, ours, x.settling.User))
 	if r.commits = pages.Sequence(tx.Revision()); writes(tx) > 0 || r.commits == 0 {
 		r.commits++
 	}
 	return report, cmp.Or(err, x.compare(tx, r, ours, nodes))
 }
 
+// signOwn names the user as the author, in tx and in nodes, of the open handoffs and forks that
+// were made here with none, as by 0.1.0. Otherwise each teammate would take them for their own.
+// One with an origin came with the repository, and may be anyone's.
+func signOwn(tx *graph.Tx, nodes []ops.Node, user string) error {
+	var changes []item.Change
+	for i, n := range nodes {
+		if user != "" && n.IsA("Handoff") && item.IsOpen(n) && n.Text("author")+n.Text("origin")+n.Text(item.Received) == "" {
+			signed := item.Unasked(n, item.With(n, "author", rdf.String(user)))
+			nodes[i], changes = signed.After, append(changes, signed)
+		}
+	}
+	return item.Apply(tx, changes...)
+}
+
 // guardRemovals keeps an accident here, such as CLEAR ALL, from emptying every other machine.
-func (x *exchange) guardRemovals(tx *graph.Tx, out outbox.State) (err error) {
+func (x *exchange) guardRemovals(tx *graph.Tx, out outbox.State) error {
 	removals := out.Removals()
 	switch {
 	case x.Keep:
-		changes := make([]item.Change, len(removals))
-		for i := 0; i < len(removals) && err == nil; i++ {
-			changes[i].Before, err = item.Read(tx, removals[i])
-		}
-		return cmp.Or(err, item.Apply(tx, changes...))
+		return dropNodes(tx, removals)
 	case len(removals) > item.MaxRemovals && !x.Force:
 		return plain.WithHint(fmt.Errorf("this would remove %d items from every machine, and one sync may remove %d", len(removals), item.MaxRemovals),
 			fmt.Sprintf("`%s --force` removes them; `%[1]s --keep` brings them back here", x.SyncCommand()))

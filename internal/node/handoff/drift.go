@@ -23,6 +23,8 @@ type Drift struct {
 	BranchChanged bool     `json:"branch_changed"`
 	CommitsSince  int      `json:"commits_since"`
 	Commits       []string `json:"commits"` // the latest, each as its id and subject
+	// MissingCommit is the one that it was written at on another machine, if this repository lacks it.
+	MissingCommit string `json:"missing_commit,omitempty"`
 	// These are looked for only once something else has happened.
 	Uncommitted      []string `json:"uncommitted,omitempty"` // the first few
 	UncommittedCount int      `json:"uncommitted_count,omitempty"`
@@ -33,13 +35,14 @@ type Origin struct {
 	At time.Time
 	git.Position
 	Anywhere bool // it may have been in another repository
+	Received bool // it was on another machine
 }
 
 // origin is the item's registration, unless its document says that it is older:
 // registering last month's handoff must not make it fresh.
 func (i Item) origin(front document.FrontMatter) Origin {
 	const slack = time.Minute // between writing a document and registering it
-	o := Origin{i.created, git.Position{Branch: i.Branch, Head: i.Head}, i.Tier == tiers.GlobalName}
+	o := Origin{i.created, git.Position{Branch: i.Branch, Head: i.Head}, i.Tier == tiers.GlobalName, i.Received}
 	if !front.Timestamp.IsZero() && (i.CreatedAt.IsZero() || i.CreatedAt.Sub(front.Timestamp) > slack) {
 		o.At, o.Position = front.Timestamp, git.Position{Branch: front.Branch, Head: front.Commit}
 	}
@@ -59,12 +62,14 @@ func (o Origin) Drift(ctx context.Context, set *tiers.Set, withUncommitted bool)
 	if repo == nil {
 		return nil, nil
 	}
-	if o.Anywhere {
-		if has, err := repo.Has(ctx, o.Head); err != nil || !has {
+	drift := &Drift{BranchThen: o.Branch, Branch: repo.Position(ctx).Branch, Commits: []string{}}
+	if o.Anywhere || o.Received {
+		if has, err := repo.Has(ctx, o.Head); err != nil || !has && o.Anywhere {
 			return nil, err
+		} else if !has {
+			drift.MissingCommit = plain.Excerpt(o.Head, 64)
 		}
 	}
-	drift := &Drift{BranchThen: o.Branch, Branch: repo.Position(ctx).Branch, Commits: []string{}}
 	drift.BranchChanged = drift.BranchThen != "" && drift.BranchThen != drift.Branch
 	newest, total, err := repo.CommitsSince(ctx, o.Head, o.At, commits)
 	if err != nil {

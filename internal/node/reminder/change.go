@@ -14,7 +14,7 @@ import (
 	"github.com/base/base/query"
 )
 
-// Put sets a reminder. One of the same name, whatever its case and spacing, is
+// Put sets a reminder. The user's own of the same name, whatever its case and spacing, is
 // moved to the new time and reopened.
 func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, name string, at, now time.Time) (r Reminder, moved bool, err error) {
 	known, err := Read(ctx, tier, tx, true, now)
@@ -23,7 +23,7 @@ func Put(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, name string, at, n
 	}
 	r = Reminder{Name: name, Status: Open, Tier: tier.Name(), ResurfaceAt: at.Truncate(time.Second)}
 	b := query.Bindings{"graph": tier.Graph(), "name": rdf.String(name), "at": node.Time(at), "now": node.Time(now)}
-	if i := slices.IndexFunc(known, r.SameName); i >= 0 {
+	if i := slices.IndexFunc(known, func(k Reminder) bool { return k.Teammate == "" && r.SameName(k) }); i >= 0 {
 		r.iri, moved = known[i].iri, true
 	} else if r.iri, err = Nodes.NewIRI(ctx, tx, name); err != nil {
 		return r, false, err

@@ -46,6 +46,8 @@ type Reminder struct {
 	Deferred bool `json:"deferred,omitempty"`
 	// HiddenUntil is ResurfaceAt, or zero if that had passed when it was written.
 	HiddenUntil time.Time `json:"-"`
+	// Teammate is its author, if that is not the user.
+	Teammate string `json:"-"`
 
 	iri rdf.Term
 }
@@ -65,6 +67,9 @@ func list(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, statement string,
 		// The original left two clocks on a reminder that was added twice, and rang at the first.
 		r := Reminder{Slug: node.Slug(Nodes.Name, n.IRI), Status: Open, Tier: tier.Name(), ResurfaceAt: n.Earliest("resurfaceAt"), HiddenUntil: node.HiddenUntil(n), iri: n.IRI}
 		r.Name = cmp.Or(n.Text("name"), r.Slug)
+		if tier.IsTeammates(*n) {
+			r.Teammate = n.Text("author")
+		}
 		switch {
 		case n.Has("status", string(Archived)):
 			r.Status = Archived

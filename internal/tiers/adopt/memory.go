@@ -36,7 +36,7 @@ type hasher struct{ line []byte }
 
 // quad passes over what base itself adds to a node.
 func (h *hasher) quad(quad rdf.Quad) fingerprint {
-	if ops.Is(quad.Predicate, item.VersionsProperty) || isMark(quad) {
+	if ops.Is(quad.Predicate, item.VersionsProperty) || ops.Is(quad.Predicate, "author") || isMark(quad) {
 		return 0
 	}
 	h.line = quad.Append(h.line[:0])

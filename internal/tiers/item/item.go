@@ -74,6 +74,14 @@ func Census(tx *graph.Tx) (items, quads int) {
 	return items, quads
 }
 
+// Quads counts those of some nodes.
+func Quads(nodes []ops.Node) (count int) {
+	for _, n := range nodes {
+		count += len(n.Quads)
+	}
+	return count
+}
+
 // reader finds nodes by their ids, so that it reads no text that it need not.
 type reader struct{ *storage.Tx }
 

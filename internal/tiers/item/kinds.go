@@ -19,7 +19,7 @@ var kinds = []kind{
 	{"Handoff", "handoff", true, []string{"project", "lane", "author", "handoffDoc", "documentText"}},
 	{"Revision", "revision", true, nil},
 	{"Ruling", "ruling", true, nil},
-	{"Reminder", "reminder", true, []string{"name"}},
+	{"Reminder", "reminder", true, []string{"name", "author"}},
 	{"Note", "note", true, []string{"noteText"}},
 	{"Task", "task", true, []string{"name"}},
 	{"Plan", "plan", true, nil},

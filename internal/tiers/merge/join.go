@@ -19,7 +19,8 @@ import (
 // leaders names the fields that are settled with another. So a next step stays
 // with its text, and archiving one text does not archive a newer one.
 var leaders = map[string]string{
-	"nextStep": "documentText", "handoffDoc": "documentText", "status": "documentText",
+	"nextStep": "documentText", "title": "documentText", "handoffDoc": "documentText", "status": "documentText",
+	"branch": "documentText", "head": "documentText", "folder": "documentText", "agent": "documentText", "session": "documentText",
 	"archivedAt": "status", "resolvedAt": "status",
 }
 

@@ -87,7 +87,7 @@ func (m *merger) join() error {
 	var changes []item.Change
 	var clashes []clash
 	places := make(map[rdf.Term]int, len(m.Nodes))
-	for _, theirs := range m.Nodes {
+	for i, theirs := range slices.Concat(m.Nodes, m.uprooted) {
 		at, met := places[theirs.IRI]
 		if !met {
 			ours, err := item.Read(m.tx, theirs.IRI)
@@ -96,7 +96,7 @@ func (m *merger) join() error {
 			}
 			at, places[theirs.IRI], changes = len(changes), len(changes), append(changes, item.Change{Before: ours, After: ours})
 		}
-		merged, found := m.merged(changes[at].After, theirs)
+		merged, found := m.merged(changes[at].After, theirs, m.Remote && i < len(m.Nodes))
 		changes[at].After, clashes = merged, append(clashes, found...)
 	}
 	changes = slices.DeleteFunc(changes, func(c item.Change) bool { stale, fresh := c.Difference(); return len(stale)+len(fresh) == 0 })
@@ -109,11 +109,11 @@ func (m *merger) join() error {
 	return err
 }
 
-func (m *merger) merged(ours, theirs ops.Node) (result ops.Node, clashes []clash) {
+func (m *merger) merged(ours, theirs ops.Node, remote bool) (result ops.Node, clashes []clash) {
 	switch {
 	case len(ours.Quads) == 0:
 		result = theirs
-	case m.Remote && !item.Travels(ours):
+	case remote && !item.Travels(ours):
 		return ours, nil
 	case m.Replaces != nil && m.Replaces(ours, theirs):
 		result = m.replaced(ours, theirs)
@@ -127,13 +127,14 @@ func (m *merger) merged(ours, theirs ops.Node) (result ops.Node, clashes []clash
 	if !result.IsA("Handoff") {
 		return result, clashes
 	}
-	mark := ours.Terms(item.Received)
-	if !ours.IsA("Handoff") || !slices.Equal(result.Texts("handoffDoc"), ours.Texts("handoffDoc")) || result.Text("documentText") != ours.Text("documentText") {
-		if mark = theirs.Terms(item.Received); m.Remote {
-			mark = []rdf.Term{rdf.Boolean(true)}
-		}
+	registeredHere := func(n ops.Node) bool {
+		return n.IsA("Handoff") && n.Text(item.Received) == "" &&
+			slices.Equal(result.Texts("handoffDoc"), n.Texts("handoffDoc")) && result.Text("documentText") == n.Text("documentText")
 	}
-	return item.With(result, item.Received, mark...), clashes
+	if registeredHere(ours) || !remote && (registeredHere(theirs) || ours.Text(item.Received)+theirs.Text(item.Received) == "") {
+		return item.With(result, item.Received), clashes
+	}
+	return item.With(result, item.Received, rdf.Boolean(true)), clashes
 }
 
 // replaced gives versions to a node that comes with none, wherever a later join may need them.

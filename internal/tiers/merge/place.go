@@ -32,7 +32,6 @@ func (m *merger) place() error {
 			m.Nodes[i] = renamed(n, moved)
 		}
 	}
-	m.Nodes = append(m.Nodes, m.uprooted...)
 	return nil
 }
 

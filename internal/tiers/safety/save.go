@@ -182,13 +182,14 @@ func (c Copy) write(nodes iter.Seq2[ops.Node, error], m mark) error {
 	return errors.Join(c.record(nil, m), os.RemoveAll(filepath.Join(c.Dir, loopsFolder)))
 }
 
-// Reduce leaves in a copy that is not current only these nodes, and their documents.
-func (c Copy) Reduce(nodes []ops.Node) error {
-	wanted := c.keeper.documents(documentsOf(nodes))
+// Reduce leaves in a copy that is not current only some of the nodes that it had, and their documents.
+func (c Copy) Reduce(had, nodes []ops.Node) error {
+	wanted, m := c.keeper.documents(documentsOf(nodes)), c.mark()
+	m.quads = max(0, m.quads-item.Quads(had)+item.Quads(nodes))
 	err := c.write(func(yield func(ops.Node, error) bool) {
 		for i := 0; i < len(nodes) && yield(nodes[i], nil); i++ {
 		}
-	}, c.mark())
+	}, m)
 	for key, names := range c.savedDocuments() {
 		for _, name := range names {
 			if wanted[key] == "" {
