@@ -54,7 +54,7 @@ func (a *App) handoffs() handoff.Service { return handoff.Service(a.scope()) }
 // CreateHandoff registers a handoff, archiving the one open in its project and lane.
 func (a *App) CreateHandoff(ctx context.Context, r NewHandoff) (s Said[*handoff.Change], err error) {
 	links := handoff.Links{ContinuesFrom: r.ContinuesFrom, Continue: r.Continue, NewChain: r.NewChain}
-	if err := a.storable(&r.Next, &r.Slug, &r.Project, &r.Lane, &r.Agent); err != nil {
+	if err := a.storable(&r.Next, &r.Slug, &r.Project, &r.Lane, &r.Agent, &r.ADR); err != nil {
 		return s, err
 	}
 	authored := cmp.Or(r.Summary, r.Context, r.Decisions, r.NextSteps, r.Pending, r.Verification, r.Evidence, r.Branch, r.OBPI, r.SessionID) != "" || len(r.Settled) > 0
