@@ -217,6 +217,13 @@ func TestBoardActs(t *testing.T) {
 	b.sees("Loyalty points", "4 forks")
 	b.wants(b.sh("base fork show 'Loyalty points'"), "One for each euro.")
 
+	// Adding never replaces.
+	b.page.MustElement(`#add [name=name]`).MustInput("referrals").MustType(input.Tab)
+	b.page.MustInsertText("Something else.")
+	b.click("#add button", "Add")
+	b.sees("there is a fork named 'referrals' already")
+	b.wants(b.sh("base fork show referrals"), "Reward them.")
+
 	// An undo never takes back someone else's later change.
 	b.click("#many button", "Snooze")
 	b.sees("Snoozed")

@@ -74,6 +74,7 @@ func (x *exchange) mergeAndCompare(tx *graph.Tx, r *round, nodes []ops.Node, sin
 	} else if err := x.guardRemovals(tx, out); err != nil {
 		return report, err
 	}
+	changedHere := maps.Clone(out.Unsent)
 	for i, n := range nodes {
 		if bytes.Contains(r.theirs[remote.PathOf(n.IRI)], []byte(secret.Mark)) {
 			ours, fault := item.Read(tx, n.IRI)
@@ -86,6 +87,7 @@ func (x *exchange) mergeAndCompare(tx *graph.Tx, r *round, nodes []ops.Node, sin
 	if err = cmp.Or(err, fault); err != nil {
 		return report, err
 	}
+	report.Conflicts = append(report.Conflicts, overruled(report.Changes, changedHere)...)
 	ours, err := changed()
 	if r.whole {
 		ours, err = item.All(tx)
@@ -104,6 +106,22 @@ func (x *exchange) mergeAndCompare(tx *graph.Tx, r *round, nodes []ops.Node, sin
 		r.commits++
 	}
 	return report, cmp.Or(err, x.compare(tx, r, ours, nodes))
+}
+
+// overruled tells of the items that were changed here and removed elsewhere. What a
+// sync says may be saved for later, so it leaves out slugs if anything was forgotten.
+func overruled(changes []item.Change, changedHere map[rdf.Term]bool) (conflicts []merge.Conflict) {
+	forgetting := slices.ContainsFunc(changes, func(c item.Change) bool { return item.IsForgetting(c.After.IRI) })
+	for _, c := range changes {
+		if len(c.After.Quads) == 0 && changedHere[c.Before.IRI] && !c.Before.IsA("Revision") {
+			conflict := merge.Conflict{Kind: item.KindName(c.Before), Slug: c.Before.Slug(), Settled: "it was removed on another machine and changed here: it stays removed"}
+			if forgetting {
+				conflict.Slug = secret.Mark
+			}
+			conflicts = append(conflicts, conflict)
+		}
+	}
+	return conflicts
 }
 
 // signOwn names the user as the author, in tx and in nodes, of the open handoffs and forks that

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/base/base/internal/app"
+	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff"
 	"github.com/base/base/internal/text/plain"
 )
@@ -61,7 +62,7 @@ func perform(ctx context.Context, a *app.App, form url.Values) (string, error) {
 	kind, text := form.Get("kind"), strings.ReplaceAll(form.Get("text"), "\r\n", "\n")
 	switch kind + " " + form.Get("verb") {
 	case "fork add":
-		return words(a.CreateFork(ctx, app.NewFork{Registration: app.Registration{Slug: form.Get("name")}, Text: "# " + plain.Line(form.Get("name")) + "\n\n" + text}))
+		return addFork(ctx, a, plain.Line(form.Get("name")), text)
 	case "reminder add":
 		return words(a.AddReminder(ctx, app.NewReminder{Name: text, In: form.Get("in")}))
 	case "note add":
@@ -80,6 +81,17 @@ func perform(ctx context.Context, a *app.App, form url.Values) (string, error) {
 		said = plain.Count(len(slugs), kind) + " changed"
 	}
 	return said, err
+}
+
+// addFork refuses a name that is in use, where the command would replace that fork's text.
+func addFork(ctx context.Context, a *app.App, name, text string) (string, error) {
+	forks, err := a.Items(handoff.Fork).List(ctx, app.ItemListing{Listing: app.Listing{All: true}})
+	if err != nil {
+		return "", err
+	} else if i := slices.IndexFunc(forks, func(f handoff.Item) bool { return node.SameSlug(f.Slug, name) }); i >= 0 {
+		return "", fmt.Errorf("there is a fork named '%s' already (%s); choose another name", forks[i].Slug, forks[i].Status)
+	}
+	return words(a.CreateFork(ctx, app.NewFork{Registration: app.Registration{Slug: name}, Text: "# " + name + "\n\n" + text}))
 }
 
 func change(ctx context.Context, a *app.App, kind, verb string, these app.Targets, text string) (string, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/tiers"
+	"github.com/base/base/internal/tiers/item"
 	"github.com/base/base/query"
 )
 
@@ -42,7 +43,7 @@ func (s Service) commit(ctx context.Context, e *entry, prepare func(t transactio
 	change := Unchanged(e.Item)
 	change.NextStep = e.NextStep
 	if change.Archived, change.InPlace = slugsOf(replaced), e.exists(); change.InPlace {
-		if old := e.tier.Absolute(e.node.Text("handoffDoc")); e.tier.Relative(old) != e.tier.Relative(e.Doc) {
+		if old := e.tier.Absolute(e.node.Text("handoffDoc")); e.node.Text(item.Received) == "" && e.tier.Relative(old) != e.tier.Relative(e.Doc) {
 			change.ReplacedDoc = old
 		}
 	}
