@@ -13,6 +13,7 @@ import (
 	"github.com/base/base/internal/files"
 	"github.com/base/base/internal/node"
 	"github.com/base/base/internal/node/handoff"
+	"github.com/base/base/internal/node/nexus"
 	"github.com/base/base/internal/text/plain"
 	"github.com/base/base/internal/tiers"
 	"github.com/base/base/internal/tiers/item"
@@ -53,14 +54,17 @@ func (a *App) Forget(ctx context.Context, r Forgetting) (s Said[Forgotten], err 
 		if err != nil {
 			return s, err
 		}
+		revisions := 0
 		for _, n := range gone {
 			s.Value.Forgotten = append(s.Value.Forgotten, ForgottenItem{item.KindName(n), n.Slug(), tier.Name()})
 			if slices.Contains(chosen[tier], n.IRI) {
 				s.say("Forgot the %s '%s' (%s tier)", item.KindName(n), n.Slug(), tier.Name())
+			} else if n.IsA("Revision") {
+				revisions++
 			}
 			unreached = append(unreached, beyondReach(tier, n)...)
 		}
-		if revisions := len(gone) - len(chosen[tier]); revisions > 0 {
+		if revisions > 0 {
 			s.say("%s went too", plain.Count(revisions, "revision"))
 		}
 		if settings, _ := tier.Link().Settings(); settings != nil {
@@ -86,6 +90,12 @@ func beyondReach(tier *tiers.Tier, n ops.Node) (places []string) {
 	}
 	for _, path := range tier.SetAsideFiles(filepath.Base(n.Text("handoffDoc"))) {
 		places = append(places, "the saved file "+path)
+	}
+	if saved := nexus.SavedFile(n, tier); n.IsA("Report") && files.IsRegular(saved) {
+		places = append(places, "the report's file "+saved+", and git's history of it")
+	}
+	if len(n.Terms("raises")) > 0 {
+		places = append(places, fmt.Sprintf("the tasks and notes that '%s' raised, and their lines in TASKS.md", n.Slug()))
 	}
 	if rulings := len(n.Terms("booksRuling")); rulings > 0 {
 		places = append(places, fmt.Sprintf("the %s that '%s' booked, which `base forget WORDS` removes", plain.Count(rulings, "ruling"), n.Slug()))

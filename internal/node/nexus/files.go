@@ -30,6 +30,9 @@ func (e Entry) streamFile() string {
 	return fmt.Sprintf(".swarms/streams/%s/handoff-%s-%s.yaml", streamFolder(e.StreamID), e.CreatedAt.UTC().Format("20060102T150405Z"), ops.Slugify(id))
 }
 
+// SavedFile returns where the YAML of a report's node was saved, if it was recorded on this machine.
+func SavedFile(n ops.Node, tier *tiers.Tier) string { return decode(&n, tier).Path }
+
 // streamFolder is the id itself if that is a plain name on every system.
 func streamFolder(id string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
