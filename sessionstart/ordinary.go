@@ -101,7 +101,7 @@ func (c *composer) readSignal(ctx context.Context, s *signal) (*block, error) {
 		return b, c.extend(ctx, b, from, q, "")
 	}
 	for _, from := range c.sources {
-		q := question{fmt.Sprint(budget, s.name), s.classes, func(txs []*graph.Tx) (answer, error) { return listed(listBuiltIn(ctx, s, from, budget, txs[0])) }}
+		q := question{fmt.Sprint(budget, s.name, from.LastAuthor()), s.classes, func(txs []*graph.Tx) (answer, error) { return listed(listBuiltIn(ctx, s, from, budget, txs[0])) }}
 		if len(s.classes) == 0 {
 			q.key += from.here.Key() + from.open
 		}

@@ -90,6 +90,9 @@ func listBuiltIn(ctx context.Context, s *signal, from *source, budget int, tx *g
 		if row.Get("origin").Value() == "repository" {
 			template = node.RepositoryLabel + template
 		}
+		if author, user := row.Get("author").Value(), from.LastAuthor(); author != "" && user != "" && !strings.EqualFold(author, user) {
+			template += " (author {author})"
+		}
 		if subject := row.Get("node"); !seen[subject] { // an adopted node may have two values of a property
 			seen[subject] = true
 			l.add(parseTemplate(template), row)

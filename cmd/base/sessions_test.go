@@ -304,3 +304,10 @@ func TestAWriterDoesTheNextSessionsReading(t *testing.T) {
 	o.wants(brief, "1 open fork")
 	o.sh("cmp .base/cache/session-start prepared")
 }
+
+func TestTheBriefNamesWhoWroteATeammatesNoteOrTask(t *testing.T) {
+	o := newOffice(t)
+	o.sh("base note add --kind decision 'Use cents' && base task add 'Round the VAT'")
+	o.sh("git config user.email other@example.com && base note add --kind question 'Who pays?'")
+	o.wants(o.sh("base brief"), "Use cents (author t@example.com)", "Round the VAT (active) (author t@example.com)", "Who pays?\n")
+}
