@@ -17,6 +17,7 @@ import (
 	"github.com/base/base/internal/node/reminder"
 	"github.com/base/base/internal/session"
 	"github.com/base/base/internal/text/plain"
+	"github.com/base/base/internal/tiers"
 )
 
 // Place is a workspace, or the global tier.
@@ -93,21 +94,27 @@ func (a *App) Attention(ctx context.Context) (at Attention, err error) {
 		at.Sessions, _ = a.ListSessions(ctx, None{})
 	}
 	err = tier.View(ctx, func(tx *graph.Tx) error {
-		items, itemsErr := handoff.Unarchived(ctx, tier, tx, now)
-		at.Forks = count(items, func(i handoff.Item) bool { return i.Status == handoff.Open && i.Kind == handoff.Fork })
-		at.Handoffs = slices.DeleteFunc(items, func(i handoff.Item) bool { return i.Status != handoff.Open || i.Kind != handoff.Handoff })
-		reminders, remindersErr := reminder.Read(ctx, tier, tx, false, now)
-		at.Due = slices.DeleteFunc(reminders, func(r reminder.Reminder) bool { return r.Status != reminder.Open || !node.Due(r.HiddenUntil, now) })
-		reports, reportsErr := nexus.ReadAll(ctx, tier, tx)
-		at.Stopped = slices.DeleteFunc(reports, func(e nexus.Entry) bool { return e.State != nexus.Open })
+		loopsErr := at.readLoops(ctx, tier, tx, now)
 		notes, err := note.Read(ctx, tier, tx)
 		at.Questions = slices.DeleteFunc(notes, func(n note.Note) bool {
 			return n.Status != note.Active || n.Kind != note.Question && n.Kind != note.Followup
 		})
 		slices.SortFunc(at.Questions, note.NewestFirst)
-		return errors.Join(itemsErr, remindersErr, reportsErr, err)
+		return errors.Join(loopsErr, err)
 	})
 	return at, err
+}
+
+// readLoops fills in the open handoffs and forks, the due reminders and the stopped work.
+func (at *Attention) readLoops(ctx context.Context, tier *tiers.Tier, tx *graph.Tx, now time.Time) error {
+	items, itemsErr := handoff.Unarchived(ctx, tier, tx, now)
+	at.Forks = count(items, func(i handoff.Item) bool { return i.Status == handoff.Open && i.Kind == handoff.Fork })
+	at.Handoffs = slices.DeleteFunc(items, func(i handoff.Item) bool { return i.Status != handoff.Open || i.Kind != handoff.Handoff })
+	reminders, remindersErr := reminder.Read(ctx, tier, tx, false, now)
+	at.Due = slices.DeleteFunc(reminders, func(r reminder.Reminder) bool { return r.Status != reminder.Open || !node.Due(r.HiddenUntil, now) })
+	reports, reportsErr := nexus.ReadAll(ctx, tier, tx)
+	at.Stopped = slices.DeleteFunc(reports, func(e nexus.Entry) bool { return e.State != nexus.Open })
+	return errors.Join(itemsErr, remindersErr, reportsErr)
 }
 
 // Dossier is all that there is to know of a handoff or a fork.

@@ -8,9 +8,6 @@ import (
 
 	"github.com/base/base/graph"
 	"github.com/base/base/internal/node"
-	"github.com/base/base/internal/node/handoff"
-	"github.com/base/base/internal/node/nexus"
-	"github.com/base/base/internal/node/reminder"
 	"github.com/base/base/internal/tiers"
 )
 
@@ -61,16 +58,12 @@ func (s *WorkspaceStatus) read(ctx context.Context, there *App) error {
 	tier, now := there.Tiers.Workspace, there.Now()
 	s.Project, s.Sessions = there.Tiers.Config.Project, len(there.sessions().Live())
 	err := tier.View(ctx, func(tx *graph.Tx) error {
-		items, itemsErr := handoff.Unarchived(ctx, tier, tx, now)
-		s.Handoffs = count(items, func(i handoff.Item) bool { return i.Status == handoff.Open && i.Kind == handoff.Handoff })
-		s.Forks = count(items, func(i handoff.Item) bool { return i.Status == handoff.Open && i.Kind == handoff.Fork })
-		reminders, remindersErr := reminder.Read(ctx, tier, tx, false, now)
-		s.Reminders = count(reminders, func(r reminder.Reminder) bool { return r.Status == reminder.Open && node.Due(r.HiddenUntil, now) })
-		reports, reportsErr := nexus.ReadAll(ctx, tier, tx)
-		s.Stopped = count(reports, func(e nexus.Entry) bool { return e.State == nexus.Open })
+		var at Attention
+		loopsErr := at.readLoops(ctx, tier, tx, now)
+		s.Handoffs, s.Forks, s.Reminders, s.Stopped = len(at.Handoffs), at.Forks, len(at.Due), len(at.Stopped)
 		last, err := node.LastChange(ctx, tx)
 		s.LastActivity = last.Truncate(time.Second)
-		return errors.Join(itemsErr, remindersErr, reportsErr, err)
+		return errors.Join(loopsErr, err)
 	})
 	if loss := there.Tiers.Vanished(); err == nil && loss != nil {
 		return errors.New(loss.String())
